@@ -1,0 +1,59 @@
+/* The compiler's extensions that mrtool relies on, and a few helpers for whole numbers. */
+#ifndef MRTOOL_BASE_BASICS_H
+#define MRTOOL_BASE_BASICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
+               "mrtool needs a 64-bit little-endian processor");
+
+/* Aligned like a pointer, so that the structures that hold one need no padding. */
+__extension__ typedef __int128 Int128 __attribute__((aligned(8)));
+__extension__ typedef unsigned __int128 Uint128 __attribute__((aligned(8)));
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
+#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+
+/* For the steps of a per-row loop, where the compiler's own estimate would leave a call. */
+#define HOT_INLINE static inline __attribute__((always_inline))
+
+#define KIBIBYTE ((size_t)1 << 10)
+#define MEBIBYTE ((size_t)1 << 20)
+
+static inline size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
+static inline size_t larger(size_t left, size_t right) { return left > right ? left : right; }
+static inline size_t clamped(size_t value, size_t least, size_t most) {
+    return smaller(larger(value, least), most);
+}
+
+/* `unit` is a power of two. */
+static inline size_t rounded_up(size_t value, size_t unit) { return (value + unit - 1) & ~(unit - 1); }
+
+/* These two need `bits` to be nonzero. */
+static inline unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
+static inline unsigned bit_width(uint64_t bits) { return 64 - (unsigned)__builtin_clzll(bits); }
+
+static inline uint64_t load_word(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+static inline void store_word(void *bytes, uint64_t word) { memcpy(bytes, &word, sizeof word); }
+
+/* Big-endian words order as their bytes do. */
+static inline uint64_t load_big_endian(const void *bytes) { return __builtin_bswap64(load_word(bytes)); }
+static inline void store_big_endian(void *bytes, uint64_t word) { store_word(bytes, __builtin_bswap64(word)); }
+
+/* The step of every hash here: both halves of a full product, folded together. */
+static inline uint64_t mix_words(uint64_t left, uint64_t right) {
+    Uint128 product = (Uint128)left * right;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* What must be undone if the run fails or a signal ends it: temporary outputs and the progress line.
+ * This is the program's only global state, because a signal handler can reach no other. */
+#ifndef MRTOOL_BASE_CLEANUP_H
+#define MRTOOL_BASE_CLEANUP_H
+
+#include "mrtool/base/basics.h"
+
+#include <signal.h>
+
+/* Catches the signals that end a run, except those that the caller had set to be ignored. */
+void cleanup_install(void);
+
+/* Until forgotten, `undo(subject)` runs if the process fails. It may make only async-signal-safe calls. */
+void cleanup_remember(void (*undo)(void *subject), void *subject);
+void cleanup_forget(const void *subject);
+
+void cleanup_now(void);
+
+/* Holds signals back from this thread, around steps that must not be parted. */
+sigset_t signals_hold(void);
+void signals_release(const sigset_t *before);
+
+#endif

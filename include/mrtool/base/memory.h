@@ -1,0 +1,31 @@
+/* Allocation that ends the run instead of returning NULL. Everything here is released with free(). */
+#ifndef MRTOOL_BASE_MEMORY_H
+#define MRTOOL_BASE_MEMORY_H
+
+#include "mrtool/base/basics.h"
+
+#include <stdlib.h>
+
+/* Sets the C library's allocator up so that freed memory stops counting against the budget. */
+void memory_configure(void);
+
+void *allocate(size_t size);
+void *allocate_zeroed(size_t count, size_t size);
+void *reallocate(void *memory, size_t size);
+
+/* A growing array of `Type`; all zeros is an empty one. */
+#define ARRAY(Type) struct { Type *items; size_t count, capacity; }
+
+/* Makes room for `wanted` items in all. */
+#define ARRAY_RESERVE(array, wanted) \
+    ((void)((wanted) > (array).capacity && \
+            ((array).items = array_grow((array).items, &(array).capacity, (wanted), sizeof *(array).items))))
+
+#define ARRAY_PUSH(array, ...) \
+    (ARRAY_RESERVE(array, (array).count + 1), (void)((array).items[(array).count++] = (__VA_ARGS__)))
+
+#define ARRAY_FREE(array) (free((array).items), (void)memset(&(array), 0, sizeof(array)))
+
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+#endif

@@ -1,0 +1,117 @@
+/* Sixteen bytes at a time.
+ *
+ * Loads, comparisons and logic are the compiler's own vector operators, on every processor. Only two
+ * primitives need instructions that it cannot derive. Each has an SSE2 form, a NEON form and a portable
+ * twin, which is the tests' oracle and the form for other processors (or with -DMRTOOL_PORTABLE). */
+#ifndef MRTOOL_BASE_VECTOR_H
+#define MRTOOL_BASE_VECTOR_H
+
+#include "mrtool/base/text.h"
+
+#if defined(__SSE2__) && !defined(MRTOOL_PORTABLE)
+#define VECTOR_SSE2
+#include <emmintrin.h>
+#elif defined(__aarch64__) && !defined(MRTOOL_PORTABLE)
+#define VECTOR_NEON
+#include <arm_neon.h>
+#endif
+
+typedef unsigned char Vector __attribute__((vector_size(16)));
+
+static inline Vector vector_load(const void *bytes) {
+    Vector vector;
+    memcpy(&vector, bytes, sizeof vector);
+    return vector;
+}
+static inline void vector_store(void *bytes, Vector vector) { memcpy(bytes, &vector, sizeof vector); }
+static inline Vector vector_of(char byte) { return (Vector){0} + (unsigned char)byte; }
+
+/* Comparisons give *flags*: 0xFF in each byte where they hold, else 0. */
+static inline Vector vector_equal(Vector vector, char byte) { return (Vector)(vector == vector_of(byte)); }
+static inline Vector vector_at_most(Vector vector, char byte) { return (Vector)(vector <= vector_of(byte)); }
+static inline Vector vector_select(Vector flags, Vector if_set, Vector if_clear) {
+    return (if_set & flags) | (if_clear & ~flags);
+}
+
+/* 32 bytes of 0xFF, then 32 of 0, then 16 of 0xFF: any run of flags is one load from it. */
+extern const uint64_t vector_edges[10];
+
+/* Flags on the first `count` bytes (up to 32, for use on two vectors), or on the last (up to 16). */
+static inline const char *leading_flags(size_t count) { return (const char *)vector_edges + 32 - count; }
+static inline Vector vector_last(size_t count) { return vector_load((const char *)vector_edges + 48 + count); }
+
+/* Bit i is set where byte i is flagged. */
+static inline unsigned portable_mask(Vector flags) {
+    unsigned mask = 0;
+    for (unsigned i = 0; i < 16; i++) mask |= (flags[i] & 1U) << i;
+    return mask;
+}
+
+/* The number whose sixteen digits, each 0 to 9, are the bytes. */
+static inline uint64_t portable_number(Vector digits) {
+    uint64_t number = 0;
+    for (unsigned i = 0; i < 16; i++) number = number * 10 + digits[i];
+    return number;
+}
+
+#if defined(VECTOR_SSE2)
+
+static inline unsigned vector_mask(Vector flags) { return (unsigned)_mm_movemask_epi8((__m128i)flags); }
+
+static inline uint64_t vector_number(Vector digits) {
+    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16((__m128i)digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+    __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
+    __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t halves = (uint64_t)_mm_cvtsi128_si64(eights);
+    return (halves & UINT32_MAX) * 100000000 + (halves >> 32);
+}
+
+#elif defined(VECTOR_NEON)
+
+static inline unsigned vector_mask(Vector flags) {
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t bits = vandq_u8((uint8x16_t)flags, weights);
+    return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, 8))));
+}
+
+static inline uint64_t vector_number(Vector digits) {
+    uint16x8_t pairs = vshrq_n_u16(vmulq_n_u16(vreinterpretq_u16_u8((uint8x16_t)digits), 10 << 8 | 1), 8);
+    uint32x4_t fours = vshrq_n_u32(vmulq_n_u32(vreinterpretq_u32_u16(pairs), 100 << 16 | 1), 16);
+    uint64x2_t eights = vpaddlq_u32(vmulq_u32(fours, (uint32x4_t){10000, 1, 10000, 1}));
+    return vgetq_lane_u64(eights, 0) * 100000000 + vgetq_lane_u64(eights, 1);
+}
+
+#else
+
+static inline unsigned vector_mask(Vector flags) { return portable_mask(flags); }
+static inline uint64_t vector_number(Vector digits) { return portable_number(digits); }
+
+#endif
+
+/* Bit i is set where byte i of 64 is `byte`. */
+HOT_INLINE uint64_t chunk_mask(const char *chunk, char byte) {
+    return (uint64_t)vector_mask(vector_equal(vector_load(chunk), byte)) |
+           (uint64_t)vector_mask(vector_equal(vector_load(chunk + 16), byte)) << 16 |
+           (uint64_t)vector_mask(vector_equal(vector_load(chunk + 32), byte)) << 32 |
+           (uint64_t)vector_mask(vector_equal(vector_load(chunk + 48), byte)) << 48;
+}
+
+/* The first `one` or `other` in a padded text, or its end. For texts too short to repay a call. */
+HOT_INLINE const char *find_either(const char *at, const char *end, char one, char other) {
+    for (; at < end; at += 16) {
+        Vector bytes = vector_load(at);
+        unsigned found = vector_mask(vector_equal(bytes, one) | vector_equal(bytes, other));
+        if (found) return at + smaller(lowest_bit(found), (size_t)(end - at));
+    }
+    return end;
+}
+
+/* Copies a padded text and returns the copy's end. May overwrite up to 32 bytes after that. */
+HOT_INLINE char *copy_padded(char *out, Text text) {
+    vector_store(out, vector_load(text.bytes));
+    vector_store(out + 16, vector_load(text.bytes + 16));
+    if (text.length > 32) memcpy(out + 32, text.bytes + 32, text.length - 32);
+    return out + text.length;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* Decimal: an exact number, and how it is printed. */
+#ifndef MRTOOL_VALUE_DECIMAL_H
+#define MRTOOL_VALUE_DECIMAL_H
+
+#include "mrtool/base/packing.h"
+
+enum {
+    DECIMAL_DIGITS = 38,      /* the most that a number may have */
+    DECIMAL_POWER_LIMIT = 400, /* magnitudes run from 1e-400 to 1e400 */
+    /* No digit of a number, or of a sum of 2^64 of them, lies further than this from the point. */
+    DECIMAL_REACH = 450,
+    NUMBER_ROOM = 1200, /* enough to print any number, sum or mean */
+};
+
+/* coefficient × 10^exponent. It keeps the zeros that were typed: 1.50 is 150 × 10^-2. */
+typedef struct {
+    Int128 coefficient;
+    int32_t exponent;
+} Decimal;
+
+extern const uint64_t powers_of_ten[20];
+
+/* Up to 10^38. */
+static inline Uint128 power_of_ten(int power) {
+    return power < 20 ? powers_of_ten[power] : (Uint128)powers_of_ten[19] * powers_of_ten[power - 19];
+}
+
+static inline Uint128 magnitude_of(Int128 number) {
+    Uint128 sign = (Uint128)(number >> 127);
+    return ((Uint128)number ^ sign) - sign;
+}
+
+/* Zero has one digit. */
+static inline int word_digit_count(uint64_t word) {
+    int estimate = (int)(bit_width(word | 1) * 1233 >> 12); /* 1233/4096 is just under log10(2) */
+    return estimate + ((word | 1) >= powers_of_ten[estimate]);
+}
+
+int long_digit_count(Uint128 magnitude);
+
+static inline int digit_count(Uint128 magnitude) {
+    return LIKELY(magnitude >> 64 == 0) ? word_digit_count((uint64_t)magnitude) : long_digit_count(magnitude);
+}
+
+static inline Decimal decimal_negated(Decimal number) { return (Decimal){-number.coefficient, number.exponent}; }
+
+int decimal_compare(Decimal left, Decimal right);
+double decimal_to_double(Decimal number);
+
+/* The printers need NUMBER_ROOM bytes, and return the end of the text. */
+typedef enum { KEEP_ZEROS, DROP_ZEROS } TrailingZeros;
+char *decimal_print(char *out, Decimal number, TrailingZeros zeros);
+
+/* The same for a coefficient of any length, given as digits with no leading zero. */
+char *digits_print(char *out, bool negative, Text digits, int exponent, TrailingZeros zeros);
+
+void decimal_pack(Buffer *out, Decimal number);
+Decimal decimal_unpack(Unpacker *in);
+
+#endif

@@ -1,0 +1,60 @@
+/* A value's place in the order, as a 64-bit word that radix sorting can use.
+ *
+ * An even word is the whole value. An odd word is shared by values that differ only past a number's 17th
+ * digit or a time's microsecond; REMAINDER_SIZE more bytes, compared as bytes, then tell them apart.
+ *
+ * A number's word is 2^63 plus or minus twice its rank (and the odd bit). Ranks run:
+ *
+ *     0 | one for each power under 1e-24 | 9e16 for each power up to 1e24 | one for each power above */
+#ifndef MRTOOL_VALUE_ORDER_H
+#define MRTOOL_VALUE_ORDER_H
+
+#include "mrtool/value/value.h"
+
+enum {
+    REMAINDER_SIZE = 16,
+    ORDER_DIGITS = 17,
+    NEAR_POWER_LIMIT = 24,
+};
+
+#define ORDER_OF_ZERO (UINT64_C(1) << 63)
+#define ORDER_OF_MISSING (UINT64_MAX - 1)
+#define FIRST_OF_17_DIGITS UINT64_C(10000000000000000)
+#define RANKS_A_POWER (9 * FIRST_OF_17_DIGITS)
+
+/* `power` is that of the first digit, and `digits` are the first 17. */
+static inline uint64_t near_rank(int power, uint64_t digits) {
+    return DECIMAL_REACH + (uint64_t)(power + NEAR_POWER_LIMIT) * RANKS_A_POWER + digits - FIRST_OF_17_DIGITS;
+}
+
+static inline bool is_near(int power) { return (unsigned)(power + NEAR_POWER_LIMIT) < 2 * NEAR_POWER_LIMIT; }
+
+uint64_t long_order_distance(Uint128 magnitude, int exponent);
+
+HOT_INLINE uint64_t number_order(const Decimal *number) {
+    Uint128 magnitude = magnitude_of(number->coefficient);
+    int digits = word_digit_count((uint64_t)magnitude), power = digits - 1 + number->exponent;
+    uint64_t distance = LIKELY(magnitude - 1 < powers_of_ten[ORDER_DIGITS] - 1 && is_near(power))
+                            ? 2 * near_rank(power, (uint64_t)magnitude * powers_of_ten[ORDER_DIGITS - digits])
+                            : long_order_distance(magnitude, number->exponent);
+    uint64_t sign = (uint64_t)(number->coefficient >> 127);
+    return ORDER_OF_ZERO + ((distance ^ sign) - sign);
+}
+
+/* The value is present. */
+HOT_INLINE uint64_t value_order(const Value *value) {
+    if (value->kind == KIND_NUMBER) return number_order(&value->number);
+    return 2 * (uint64_t)value->moment.microseconds + (value->moment.nanoseconds != 0);
+}
+
+static inline bool order_has_remainder(uint64_t order) { return order & 1; }
+
+/* Negation reverses the order of words and keeps their oddness; remainders are complemented. */
+static inline uint64_t order_reversed(uint64_t order) { return 0 - order; }
+
+void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]);
+
+/* The inverse. `remainder` is read only for an odd word, and `shape` is from value_shape(). */
+Value value_from_order(uint64_t order, const char *remainder, bool reversed, uint32_t shape);
+
+#endif

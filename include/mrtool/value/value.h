@@ -1,0 +1,74 @@
+/* Value: what one field of a time or value column turned out to hold. */
+#ifndef MRTOOL_VALUE_VALUE_H
+#define MRTOOL_VALUE_VALUE_H
+
+#include "mrtool/value/moment.h"
+
+typedef enum {
+    KIND_NUMBER,
+    KIND_DATE, /* with or without a time of day */
+    KIND_CLOCK,
+    KIND_MISSING,
+    KIND_FLAWED,
+    /* Only columns have these two. */
+    KIND_TEXT,
+    KIND_OPEN, /* numbers or times, but the sample showed none */
+} Kind;
+
+/* Why a field could not be read. */
+typedef enum {
+    FLAW_NONE,
+    FLAW_SPELLING,
+    FLAW_TOO_MANY_DIGITS,
+    FLAW_OUT_OF_RANGE,
+    FLAW_NO_SUCH_TIME,
+    FLAW_TOO_FINE,
+    FLAW_NOT_AN_INSTANT, /* a number that a span of time cannot be measured on */
+    /* These are questions for the user, which skipping bad rows does not answer. */
+    FLAW_WHICH_MARK,
+    FLAW_WHICH_DATE_ORDER,
+} Flaw;
+
+typedef struct {
+    union {
+        Decimal number;
+        Moment moment;
+        Flaw flaw;
+    };
+    uint8_t kind;  /* a Kind */
+    bool is_plain; /* a number typed as -?DIGITS or -?DIGITS.DIGITS */
+} Value;
+
+static inline bool value_is_present(const Value *value) { return value->kind <= KIND_CLOCK; }
+
+/* Both are present, and of one kind. */
+static inline int value_compare(const Value *left, const Value *right) {
+    return left->kind == KIND_NUMBER ? decimal_compare(left->number, right->number)
+                                     : moment_compare(&left->moment, &right->moment);
+}
+
+/* Needs NUMBER_ROOM bytes. */
+static inline char *value_print(char *out, const Value *value) {
+    return value->kind == KIND_NUMBER ? decimal_print(out, value->number, DROP_ZEROS)
+                                      : moment_print(out, &value->moment);
+}
+
+/* A present value's kind and spelling as one small number, which is 0 for numbers. With its place in the
+ * order (see order.h) that is the whole value. */
+enum { SHAPE_BITS = SPELLING_BITS };
+
+static inline uint32_t value_shape(const Value *value) {
+    return value->kind == KIND_NUMBER ? 0 : value->moment.spelling.bits;
+}
+
+static inline Kind shape_kind(uint32_t shape) {
+    if (shape == 0) return KIND_NUMBER;
+    return ((Spelling){.bits = shape}).has_date ? KIND_DATE : KIND_CLOCK;
+}
+
+const char *kind_name(Kind kind);
+
+void value_pack(Buffer *out, const Value *value);
+Value value_unpack(Unpacker *in);
+
+#endif

@@ -1,0 +1,108 @@
+#include "mrtool/base/files.h"
+
+#include "mrtool/base/cleanup.h"
+#include "mrtool/base/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
+
+/* A parent may have left a shared pipe or terminal non-blocking. */
+static bool may_retry(int descriptor, short readiness) {
+    if (errno != EAGAIN) return errno == EINTR;
+    struct pollfd waiting = {.fd = descriptor, .events = readiness};
+    return poll(&waiting, 1, -1) >= 0 || errno == EINTR;
+}
+
+bool read_fully(int descriptor, char *bytes, size_t size, size_t *count) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = read(descriptor, bytes + done, size - done);
+        if (got == 0) break;
+        if (got < 0 && may_retry(descriptor, POLLIN)) continue;
+        if (got < 0) return false;
+        done += (size_t)got;
+        *count += (size_t)got;
+    }
+    return true;
+}
+
+bool read_fully_at(int descriptor, void *bytes, size_t size, uint64_t offset) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno == EINTR) continue;
+        if (got == 0) errno = EIO;
+        if (got <= 0) return false;
+        done += (size_t)got;
+    }
+    return true;
+}
+
+/* A negative `offset` writes at the file's own position. */
+static bool write_all(int descriptor, Text text, off_t offset) {
+    while (text.length) {
+        ssize_t put = offset < 0 ? write(descriptor, text.bytes, text.length)
+                                 : pwrite(descriptor, text.bytes, text.length, offset);
+        if (put < 0 && may_retry(descriptor, POLLOUT)) continue;
+        if (put < 0) return false;
+        text = text_after(text, (size_t)put);
+        if (offset >= 0) offset += put;
+    }
+    return true;
+}
+
+bool write_fully(int descriptor, Text text) { return write_all(descriptor, text, -1); }
+
+bool write_fully_at(int descriptor, Text text, uint64_t offset) {
+    return write_all(descriptor, text, (off_t)offset);
+}
+
+void write_or_fail(int descriptor, Text text, const char *name) {
+    if (write_fully(descriptor, text)) return;
+    if (errno != EPIPE) fail_to("write", name);
+    cleanup_now();
+    _exit(STATUS_FAILED);
+}
+
+void occupy_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        int wrong_way = stream == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", wrong_way) < 0) fail_to("open", "/dev/null");
+    }
+}
+
+#ifdef __linux__
+
+void widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, (int)MEBIBYTE); }
+
+void start_writeback(int descriptor) { sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+bool exchange_names(const char *one, const char *other) {
+    const unsigned rename_exchange = 2; /* musl has neither renameat2() nor its flags */
+    if (syscall(SYS_renameat2, AT_FDCWD, one, AT_FDCWD, other, rename_exchange) == 0) return true;
+    if (errno == EINVAL || errno == ENOSYS) errno = ENOTSUP;
+    return false;
+}
+
+#else
+
+void widen_pipe(int descriptor) { (void)descriptor; }
+
+void start_writeback(int descriptor) { (void)descriptor; }
+
+bool exchange_names(const char *one, const char *other) {
+    (void)one, (void)other;
+    errno = ENOTSUP;
+    return false;
+}
+
+#endif
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -1,0 +1,176 @@
+#include "mrtool/value/read_number.h"
+
+/* A number being read. Digits past DECIMAL_DIGITS are dropped, which is an error unless all are zeros. */
+typedef struct {
+    Text rest;
+    Uint128 magnitude;
+    int64_t exponent;
+    bool has_overflowed;
+    bool is_plain;
+} Reading;
+
+static inline bool take_byte(Text *text, char byte) {
+    if (text->length == 0 || text->bytes[0] != byte) return false;
+    *text = text_after(*text, 1);
+    return true;
+}
+
+static inline bool starts_with_digit(Text text) { return text.length && is_digit(text.bytes[0]); }
+static inline bool starts_outside_ascii(Text text) { return text.length && (text.bytes[0] & 0x80); }
+
+static bool take_no_break_space(Text *text) {
+    return starts_outside_ascii(*text) && (text_take(text, TEXT("\xC2\xA0")) || text_take(text, TEXT("\xE2\x80\xAF")));
+}
+
+static void take_gap(Text *text) {
+    if (!take_byte(text, ' ')) take_no_break_space(text);
+}
+
+static bool take_currency(Text *text) {
+    if (!starts_outside_ascii(*text)) return take_byte(text, '$');
+    return text_take(text, TEXT("€")) || text_take(text, TEXT("£")) || text_take(text, TEXT("¥")) || text_take(text, TEXT("￥"));
+}
+
+static inline bool take_sign(Text *text, bool *negative) {
+    *negative = take_byte(text, '-') || (starts_outside_ascii(*text) && text_take(text, TEXT("−")));
+    return *negative || take_byte(text, '+');
+}
+
+/* A sign and a currency, each optional, in either order. Returns whether there was a currency. */
+static inline bool take_prefix(Text *text, bool *negative) {
+    bool has_sign = take_sign(text, negative);
+    if (starts_with_digit(*text) || !take_currency(text)) return false;
+    take_gap(text);
+    if (!has_sign) take_sign(text, negative);
+    return true;
+}
+
+static void append_digit(Reading *reading, char digit) {
+    if (reading->magnitude < power_of_ten(DECIMAL_DIGITS - 1)) {
+        reading->magnitude = reading->magnitude * 10 + (unsigned)(digit - '0');
+        return;
+    }
+    reading->has_overflowed |= digit != '0';
+    reading->exponent++;
+}
+
+/* Appends a run of digits, sixteen at a time while they are sure to fit, and returns its length. */
+HOT_INLINE size_t take_digits(Reading *reading) {
+    size_t count = 0, step = 16;
+    while (step == 16) {
+        const char *at = reading->rest.bytes;
+        step = smaller(lowest_bit(~vector_mask(vector_at_most(vector_load(at) - '0', 9))), reading->rest.length);
+        if (LIKELY(reading->magnitude >> 64 == 0)) {
+            uint64_t digits = vector_number((vector_load(at + step - 16) - '0') & vector_last(step));
+            reading->magnitude = (Uint128)(uint64_t)reading->magnitude * powers_of_ten[step] + digits;
+        } else {
+            for (size_t i = 0; i < step; i++) append_digit(reading, at[i]);
+        }
+        reading->rest = text_after(reading->rest, step);
+        count += step;
+    }
+    return count;
+}
+
+/* What follows a first group of one to three digits: groups of three, all under one separator. */
+static inline bool take_thousands(Reading *reading, char separator) {
+    bool by_space = starts_outside_ascii(reading->rest);
+    for (;;) {
+        Text after = reading->rest;
+        if (!(by_space ? take_no_break_space(&after) : take_byte(&after, separator))) return true;
+        if (!starts_with_digit(after)) return true;
+        reading->rest = after;
+        reading->is_plain = false;
+        if (take_digits(reading) != 3) return false;
+    }
+}
+
+static inline bool take_mantissa(Reading *reading, char mark) {
+    bool leads_with_zero = reading->rest.bytes[0] == '0';
+    size_t whole = take_digits(reading), places = 0;
+    if (whole - 1 < 3 && !leads_with_zero && !take_thousands(reading, mark == '.' ? ',' : '.')) return false;
+    if (take_byte(&reading->rest, mark)) {
+        places = take_digits(reading);
+        reading->exponent -= (int64_t)places;
+        reading->is_plain &= whole && places && mark == '.';
+    }
+    return whole + places > 0;
+}
+
+static bool take_exponent(Reading *reading) {
+    if (!take_byte(&reading->rest, 'e') && !take_byte(&reading->rest, 'E')) return true;
+    bool negative;
+    take_sign(&reading->rest, &negative);
+    if (!starts_with_digit(reading->rest)) return false;
+    int64_t power = 0;
+    for (; starts_with_digit(reading->rest); reading->rest = text_after(reading->rest, 1)) {
+        if (power < INT32_MAX) power = power * 10 + (reading->rest.bytes[0] - '0');
+    }
+    reading->exponent += negative ? -power : power;
+    return true;
+}
+
+/* An exponent, then a currency unless one went before, then nothing. */
+static bool take_suffix(Reading *reading, bool had_currency) {
+    reading->is_plain = false;
+    if (!take_exponent(reading)) return false;
+    if (reading->rest.length == 0) return true;
+    take_gap(&reading->rest);
+    return !had_currency && take_currency(&reading->rest) && reading->rest.length == 0;
+}
+
+static inline Flaw check_limits(Reading *reading) {
+    if (reading->has_overflowed) return FLAW_TOO_MANY_DIGITS;
+    if (reading->magnitude == 0) {
+        if (reading->exponent > 0 || reading->exponent < -DECIMAL_DIGITS) reading->exponent = 0;
+        return FLAW_NONE;
+    }
+    int digits = digit_count(reading->magnitude);
+    int64_t power = digits - 1 + reading->exponent;
+    bool is_greatest = power == DECIMAL_POWER_LIMIT && reading->magnitude == power_of_ten(digits - 1);
+    return (power >= -DECIMAL_POWER_LIMIT && power < DECIMAL_POWER_LIMIT) || is_greatest ? FLAW_NONE : FLAW_OUT_OF_RANGE;
+}
+
+static Flaw read_with_mark(Text text, char mark, Value *value) {
+    Reading reading = {.rest = text};
+    bool negative, has_currency = take_prefix(&reading.rest, &negative);
+    reading.is_plain = text.length - reading.rest.length == (size_t)negative;
+    if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return FLAW_SPELLING;
+    if (reading.rest.length && !take_suffix(&reading, has_currency)) return FLAW_SPELLING;
+    Flaw flaw = check_limits(&reading);
+    if (flaw) return flaw;
+    Int128 magnitude = (Int128)reading.magnitude;
+    value->number = (Decimal){negative ? -magnitude : magnitude, (int32_t)reading.exponent};
+    value->kind = KIND_NUMBER;
+    value->is_plain = reading.is_plain;
+    return FLAW_NONE;
+}
+
+static bool is_spelled_with(Text text, char mark) {
+    Value ignored;
+    return read_plain_number(text, mark, &ignored) || read_with_mark(text, mark, &ignored) != FLAW_SPELLING;
+}
+
+Flaw read_number(Text text, DecimalMark mark, Value *value) {
+    Flaw flaw = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
+    if (mark == MARK_POINT || mark == MARK_COMMA) return flaw;
+    if (flaw == FLAW_SPELLING) return is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
+    bool is_suspect = (mark != MARK_UNSETTLED_IN_CSV && text_holds(text, ',')) || (mark == MARK_IN_DOUBT && text_holds(text, '.'));
+    return is_suspect && is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
+}
+
+DecimalMark mark_shown_by(Text text) {
+    if (find_either(text.bytes, text_end(text), '.', ',') == text_end(text)) return MARK_UNSETTLED;
+    bool with_point = is_spelled_with(text, '.');
+    if (with_point == is_spelled_with(text, ',')) return MARK_UNSETTLED;
+    return with_point ? MARK_POINT : MARK_COMMA;
+}
+
+bool is_spelled_as_number(Text text) { return is_spelled_with(text, '.') || is_spelled_with(text, ','); }
+
+bool starts_like_number(Text text) {
+    bool negative;
+    take_prefix(&text, &negative);
+    if (!take_byte(&text, '.')) take_byte(&text, ',');
+    return starts_with_digit(text);
+}

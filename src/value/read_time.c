@@ -1,0 +1,271 @@
+#include "mrtool/value/read_time.h"
+
+#include "mrtool/base/vector.h"
+
+typedef struct {
+    const char *at, *end;
+    DateOrder order;
+    Date date;
+    unsigned hour, minute, second, nanoseconds;
+    Spelling spelling;
+    Flaw flaw; /* found in a text that may yet prove to be no time at all */
+} Reading;
+
+static inline char peek(const Reading *reading) { return (char)(reading->at < reading->end ? *reading->at : '\0'); }
+
+static inline bool take(Reading *reading, char byte) {
+    bool found = peek(reading) == byte;
+    reading->at += found;
+    return found;
+}
+
+static bool take_blanks(Reading *reading) {
+    const char *start = reading->at;
+    while (peek(reading) == ' ') reading->at++;
+    return reading->at > start;
+}
+
+static bool take_word(Reading *reading, Text word) {
+    if ((size_t)(reading->end - reading->at) < word.length || lower_case(*reading->at) != word.bytes[0] ||
+        !text_equal_ignoring_case((Text){reading->at, word.length}, word)) {
+        return false;
+    }
+    reading->at += word.length;
+    return true;
+}
+
+/* Returns how many digits there were. */
+static inline size_t take_digits(Reading *reading, unsigned *number) {
+    const char *at = reading->at;
+    unsigned value = 0;
+    for (; at < reading->end && is_digit(*at); at++) value = value * 10 + (unsigned)(*at - '0');
+    size_t count = (size_t)(at - reading->at);
+    reading->at = at;
+    *number = value;
+    return count;
+}
+
+static inline bool take_one_or_two_digits(Reading *reading, unsigned *number) { return take_digits(reading, number) - 1 < 2; }
+
+static inline unsigned pair_at(const char *digits) { return (unsigned)(digits[0] * 10 + digits[1] - '0' * 11); }
+
+/* Whether the next bytes fit a pattern of 16, in which 0 is any digit. */
+HOT_INLINE bool fits(const Reading *reading, const char pattern[16], size_t length) {
+    Vector bytes = vector_load(reading->at), wanted = vector_load(pattern);
+    Vector leeway = vector_equal(wanted, '0') & 9;
+    unsigned fitting = vector_mask((Vector)(bytes - wanted <= leeway));
+    return lowest_bit(~fitting) >= length && (size_t)(reading->end - reading->at) >= length;
+}
+
+static bool take_year(Reading *reading, bool may_be_short) {
+    size_t digits = take_digits(reading, &reading->date.year);
+    if (digits == 2) reading->date.year += reading->date.year >= 69 ? 1900 : 2000;
+    return digits == 4 || (digits == 2 && may_be_short);
+}
+
+static bool take_month_name(Reading *reading) {
+    static const char names[12][10] = {"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"};
+    const char *end = reading->at;
+    while (end < reading->end && is_letter(*end)) end++;
+    Text word = text_between(reading->at, end);
+    if (word.length < 3 || word.length > 9) return false;
+    uint64_t start = (load_word(word.bytes) | 0x202020) & 0xFFFFFF;
+    unsigned month = 0;
+    while (month < 12 && (load_word(names[month]) & 0xFFFFFF) != start) month++;
+    bool is_short = word.length == 3 || text_equal_ignoring_case(word, TEXT("sept"));
+    if (month == 12 || !(is_short || text_equal_ignoring_case(word, text_of(names[month])))) return false;
+    reading->at = end;
+    reading->date.month = month + 1;
+    take(reading, '.');
+    return true;
+}
+
+static bool end_at_month(Reading *reading) {
+    reading->date.day = 1;
+    reading->spelling.parts = PARTS_MONTH;
+    return reading->at == reading->end;
+}
+
+static bool take_gap(Reading *reading) {
+    if (take(reading, '-') || take(reading, '/')) return true;
+    bool has_comma = take(reading, ',');
+    return take_blanks(reading) || has_comma;
+}
+
+/* Oct 9 2013, October 9, 2013, Oct 2013 */
+static bool take_date_from_month_name(Reading *reading) {
+    if (!take_month_name(reading) || !take_gap(reading)) return false;
+    size_t digits = take_digits(reading, &reading->date.day);
+    reading->date.year = reading->date.day;
+    if (digits == 4) return end_at_month(reading);
+    return digits - 1 < 2 && take_gap(reading) && take_year(reading, true);
+}
+
+/* After 2013: -10-09, /10/9, .10.9, 年10月9日, -10 */
+static bool take_date_after_year(Reading *reading) {
+    Date *date = &reading->date;
+    char separator = peek(reading);
+    if (separator == '-' || separator == '/' || separator == '.') {
+        reading->at++;
+        if (!take_one_or_two_digits(reading, &date->month)) return false;
+        if (take(reading, separator)) return take_one_or_two_digits(reading, &date->day);
+        return separator != '.' && end_at_month(reading);
+    }
+    if (!take_word(reading, TEXT("年")) || !take_one_or_two_digits(reading, &date->month) || !take_word(reading, TEXT("月"))) {
+        return false;
+    }
+    if (reading->at == reading->end) return end_at_month(reading);
+    return take_one_or_two_digits(reading, &date->day) && take_word(reading, TEXT("日"));
+}
+
+static void place_day_and_month(Reading *reading, unsigned first, unsigned second, DateOrder order) {
+    if (order == ORDER_UNSETTLED) {
+        if (first != second && first - 1 < 12 && second - 1 < 12) reading->flaw = FLAW_WHICH_DATE_ORDER;
+        order = first > 12 ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+    }
+    reading->date.day = order == ORDER_DAY_FIRST ? first : second;
+    reading->date.month = order == ORDER_DAY_FIRST ? second : first;
+}
+
+/* After 9: .10.2013, /10/13, -Oct-13, and the same with blanks around a month's name */
+static bool take_date_after_small_number(Reading *reading, unsigned first, size_t first_digits) {
+    char separator = peek(reading);
+    bool is_dotted = take(reading, '.');
+    if (!take_gap(reading) && !is_dotted) return false;
+    if (is_letter(peek(reading))) {
+        reading->date.day = first;
+        return take_month_name(reading) && take_gap(reading) && take_year(reading, true);
+    }
+    unsigned second;
+    size_t second_digits = take_digits(reading, &second);
+    if (separator == ' ' || separator == ',' || second_digits - 1 >= 2 || !take(reading, separator)) return false;
+    place_day_and_month(reading, first, second, is_dotted ? ORDER_DAY_FIRST : reading->order);
+    /* 09.10.13 is a date, but 1.2.13 is more likely a version. */
+    return take_year(reading, !is_dotted || first_digits + second_digits == 4);
+}
+
+static bool take_any_date(Reading *reading) {
+    unsigned first;
+    size_t digits = take_digits(reading, &first);
+    if (digits == 0) return take_date_from_month_name(reading);
+    if (digits <= 2) return take_date_after_small_number(reading, first, digits);
+    if (digits > 4) reading->flaw = FLAW_NO_SUCH_TIME;
+    reading->date.year = first;
+    return digits >= 4 && take_date_after_year(reading);
+}
+
+HOT_INLINE bool take_date(Reading *reading) {
+    static const char iso[16] = "0000-00-00";
+    reading->spelling = (Spelling){.parts = PARTS_DAY, .has_date = true};
+    if (!fits(reading, iso, 10)) return take_any_date(reading);
+    const char *at = reading->at;
+    reading->date = (Date){pair_at(at) * 100 + pair_at(at + 2), pair_at(at + 5), pair_at(at + 8)};
+    reading->at += 10;
+    return true;
+}
+
+static inline bool take_fraction(Reading *reading) {
+    if (!take(reading, '.') && !take(reading, ',')) return true;
+    size_t digits = take_digits(reading, &reading->nanoseconds);
+    if (digits > 9) {
+        reading->flaw = FLAW_TOO_FINE;
+        return true;
+    }
+    reading->nanoseconds *= (unsigned)powers_of_ten[9 - digits];
+    reading->spelling.fraction_digits = digits & 15;
+    return digits > 0;
+}
+
+HOT_INLINE bool take_clock(Reading *reading) {
+    static const char full[16] = "00:00:00";
+    reading->spelling.parts = PARTS_SECOND;
+    if (fits(reading, full, 8)) {
+        reading->hour = pair_at(reading->at);
+        reading->minute = pair_at(reading->at + 3);
+        reading->second = pair_at(reading->at + 6);
+        reading->at += 8;
+        return take_fraction(reading);
+    }
+    if (!take_one_or_two_digits(reading, &reading->hour) || !take(reading, ':') || take_digits(reading, &reading->minute) != 2) {
+        return false;
+    }
+    if (take(reading, ':')) return take_digits(reading, &reading->second) == 2 && take_fraction(reading);
+    reading->spelling.parts = PARTS_MINUTE;
+    return true;
+}
+
+static void take_half_of_day(Reading *reading) {
+    bool is_afternoon = take_word(reading, TEXT("pm"));
+    if (!is_afternoon && !take_word(reading, TEXT("am"))) return;
+    if (reading->hour - 1 >= 12) reading->flaw = FLAW_NO_SUCH_TIME;
+    reading->hour = reading->hour % 12 + (is_afternoon ? 12 : 0);
+    take_blanks(reading);
+}
+
+/* Z, UTC, GMT, +09, +0900, +09:00 */
+static bool take_zone(Reading *reading) {
+    bool west = take(reading, '-');
+    if (!west && !take(reading, '+')) {
+        reading->spelling.zone = ZONE_UTC;
+        return take_word(reading, TEXT("z")) || take_word(reading, TEXT("utc")) || take_word(reading, TEXT("gmt"));
+    }
+    unsigned hours, minutes = 0;
+    size_t digits = take_digits(reading, &hours);
+    if (digits == 4) {
+        minutes = hours % 100;
+        hours /= 100;
+    } else if (digits != 2 || (take(reading, ':') && take_digits(reading, &minutes) != 2)) {
+        return false;
+    }
+    if (hours > 23 || minutes > 59) reading->flaw = FLAW_NO_SUCH_TIME;
+    reading->spelling.zone = zone_of(west, hours * 60 + minutes) & 0xFFF;
+    return true;
+}
+
+static bool take_clock_suffix(Reading *reading) {
+    if (!take_blanks(reading)) take_word(reading, TEXT("\xE2\x80\xAF")); /* the space that ICU puts before AM */
+    take_half_of_day(reading);
+    return reading->at == reading->end || (take_zone(reading) && reading->at == reading->end);
+}
+
+HOT_INLINE bool take_time(Reading *reading) {
+    bool is_clock_alone = reading->end - reading->at > 2 && (reading->at[1] == ':' || reading->at[2] == ':');
+    if (!is_clock_alone) {
+        if (!take_date(reading)) return false;
+        if (reading->at == reading->end) return true;
+        if (!take(reading, 'T') && !take(reading, ' ') && !(take(reading, ',') && take(reading, ' '))) return false;
+        if (peek(reading) == ' ') take_blanks(reading);
+    }
+    return take_clock(reading) && (reading->at == reading->end || take_clock_suffix(reading));
+}
+
+Flaw read_time(Text text, DateOrder order, Value *value) {
+    Reading reading = {.at = text.bytes, .end = text_end(text), .order = order};
+    if (!take_time(&reading)) return FLAW_SPELLING;
+    bool has_date = reading.spelling.has_date;
+    if ((has_date && !date_exists(reading.date)) || reading.hour > 23 || reading.minute > 59 || reading.second > 59) {
+        return FLAW_NO_SUCH_TIME;
+    }
+    if (reading.flaw) return reading.flaw;
+    int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY + (reading.hour * 60 + reading.minute) * 60 + reading.second;
+    value->moment = (Moment){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 - zone_microseconds(reading.spelling.zone),
+                             .nanoseconds = reading.nanoseconds % 1000,
+                             .spelling = reading.spelling};
+    value->kind = has_date ? KIND_DATE : KIND_CLOCK;
+    return FLAW_NONE;
+}
+
+DateOrder order_shown_by(Text text) {
+    Value ignored;
+    if (text.length < 6 || (is_digit(text.bytes[2]) && is_digit(text.bytes[1]))) return ORDER_UNSETTLED;
+    bool day_first = read_time(text, ORDER_DAY_FIRST, &ignored) == FLAW_NONE;
+    if (day_first == (read_time(text, ORDER_MONTH_FIRST, &ignored) == FLAW_NONE)) return ORDER_UNSETTLED;
+    return day_first ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+}
+
+Kind time_kind_of(Text text) {
+    Value value;
+    Flaw flaw = read_time(text, ORDER_UNSETTLED, &value);
+    if (flaw == FLAW_WHICH_DATE_ORDER) return KIND_DATE;
+    return flaw ? KIND_FLAWED : (Kind)value.kind;
+}
