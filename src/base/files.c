@@ -5,7 +5,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -73,6 +76,17 @@ void occupy_standard_streams(void) {
         int wrong_way = stream == STDIN_FILENO ? O_WRONLY : O_RDONLY;
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", wrong_way) < 0) fail_to("open", "/dev/null");
     }
+}
+
+int open_unnamed_file(const char *folder) {
+#ifdef O_TMPFILE
+    int unnamed = open(folder, O_TMPFILE | O_RDWR | O_EXCL, 0600);
+    if (unnamed >= 0 || (errno != EOPNOTSUPP && errno != EISDIR)) return unnamed;
+#endif
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/mrtool-XXXXXX", folder);
+    int descriptor = mkstemp(path);
+    return descriptor >= 0 && unlink(path) == 0 ? descriptor : -1;
 }
 
 #ifdef __linux__

@@ -26,6 +26,13 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
     return memory;
 }
 
+/* Gives back what lies after `end` in the latest allocation. */
+static inline void arena_shrink_last(Arena *arena, const char *end) {
+    size_t unused = (size_t)(arena->next - end) & ~(size_t)7;
+    arena->next -= unused;
+    arena->room += unused;
+}
+
 static inline size_t arena_used(const Arena *arena) { return arena->claimed - arena->room; }
 
 void *arena_allocate_zeroed(Arena *arena, size_t count, size_t size);

@@ -19,6 +19,9 @@ void write_or_fail(int descriptor, Text text, const char *name);
 /* Keeps a file opened later from taking the place of a closed standard stream, which goes on failing. */
 void occupy_standard_streams(void);
 
+/* A new file in `folder` that has no name, so that nothing is left of it however the process ends; or -1. */
+int open_unnamed_file(const char *folder);
+
 /* Lets a pipe hold a whole block, where the system allows it. */
 void widen_pipe(int descriptor);
 

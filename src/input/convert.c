@@ -1,0 +1,76 @@
+#include "mrtool/input/convert.h"
+
+#include "mrtool/input/missing.h"
+
+static inline Flaw read_as_number(const Layout *layout, Text field, Value *value) {
+    return read_plain_number(field, plain_mark(layout->mark), value)
+               ? FLAW_NONE
+               : read_number(field, layout->mark, value);
+}
+
+static inline Flaw read_as_kind(const Layout *layout, Kind kind, Text field, Value *value) {
+    if (kind == KIND_NUMBER) return read_as_number(layout, field, value);
+    Flaw flaw = read_time(field, layout->date_order, value);
+    if (kind == KIND_OPEN) return flaw == FLAW_SPELLING ? read_as_number(layout, field, value) : flaw;
+    return flaw == FLAW_NONE && value->kind != kind ? FLAW_SPELLING : flaw;
+}
+
+static inline void read_field(const Picker *picker, Kind kind, Text field, Value *value) {
+    field = text_trimmed(field);
+    Flaw flaw = field.length ? read_as_kind(picker->layout, kind, field, value) : FLAW_SPELLING;
+    if (LIKELY(!flaw)) return;
+    value->kind = is_missing_text(field, picker->request) ? KIND_MISSING : KIND_FLAWED;
+    value->flaw = flaw;
+}
+
+static bool is_time_column(const Picker *picker, size_t index) {
+    return index < schema_first(&picker->layout->schema, ROLE_VALUE);
+}
+
+/* What --missing and a span of time make of a value that was read. */
+static void apply_flags(const Picker *picker, bool is_time, Text field, Value *value) {
+    const Request *request = picker->request;
+    Moment ignored;
+    if (value->kind == KIND_NUMBER ? !is_time && is_missing_number(&value->number, request)
+                                   : is_missing_text(text_trimmed(field), request)) {
+        value->kind = KIND_MISSING;
+    } else if (value->kind == KIND_NUMBER && is_time && request->needs_instants &&
+               !moment_from_number(value->number, &ignored)) {
+        *value = (Value){.kind = KIND_FLAWED, .flaw = FLAW_NOT_AN_INSTANT};
+    }
+}
+
+void convert_field(const Picker *picker, const Column *column, Text field, Value *value) {
+    read_field(picker, column->kind, field, value);
+}
+
+static void convert_row(Picker *picker, Kind kind, size_t row, Text field, Value *value) {
+    read_field(picker, kind, field, value);
+    if (!value_is_present(value)) rows_judge(&picker->rows, row, ROW_DOUBTFUL);
+}
+
+void convert_column(Picker *picker, size_t index, Column *column) {
+    const Text *fields = picker->rows.fields + index * BATCH_ROWS;
+    Value *values = picker->rows.values + index * BATCH_ROWS;
+    const size_t count = picker->rows.count;
+    const char mark = plain_mark(picker->layout->mark);
+    size_t row = 0;
+    for (; row < count && column->kind == KIND_OPEN; row++) {
+        convert_row(picker, KIND_OPEN, row, fields[row], &values[row]);
+        if (value_is_present(&values[row])) column->kind = (Kind)values[row].kind;
+    }
+    for (; row < count && column->kind != KIND_NUMBER; row++)
+        convert_row(picker, column->kind, row, fields[row], &values[row]);
+    for (; row < count; row++) {
+        if (UNLIKELY(!read_plain_number(fields[row], mark, &values[row])))
+            convert_row(picker, KIND_NUMBER, row, fields[row], &values[row]);
+    }
+    bool is_time = is_time_column(picker, index);
+    if (!picker->request->missing_count &&
+        !(is_time && picker->request->needs_instants && column->kind == KIND_NUMBER))
+        return;
+    for (row = 0; row < count; row++) {
+        if (value_is_present(&values[row])) apply_flags(picker, is_time, fields[row], &values[row]);
+        if (!value_is_present(&values[row])) rows_judge(&picker->rows, row, ROW_DOUBTFUL);
+    }
+}

@@ -1,0 +1,74 @@
+#include "mrtool/input/lines.h"
+
+#include "mrtool/base/vector.h"
+
+const char *stop_message(Stop stop) {
+    switch (stop) {
+    case STOP_AT_NUL:
+        return "a NUL byte, so this is not plain text (if it is compressed, decompress it, as with zcat; if "
+               "it is UTF-16, name that with --encoding UTF-16)";
+    case STOP_AT_OPEN_QUOTE:
+        return "a quote opens in this record and never closes (if quotes are plain text here, use "
+               "--no-quotes)";
+    case STOP_AT_OPEN_COMMENT:
+        return "a comment or like markup opens here and never closes (is the file cut short?)";
+    default:
+        return "a record is longer than the limit of 64 MiB (if a stray quote opens here, use --no-quotes)";
+    }
+}
+
+static size_t count_line_feeds(Text text) {
+    size_t count = 0;
+    while (text.length >= 64) {
+        /* A byte of `counts` holds up to 255. */
+        size_t length = smaller(text.length / 64, 63) * 64;
+        Vector counts = {0};
+        for (const char *at = text.bytes; at < text.bytes + length; at += 64) {
+            counts -= vector_equal(vector_load(at), '\n') + vector_equal(vector_load(at + 16), '\n') +
+                      vector_equal(vector_load(at + 32), '\n') + vector_equal(vector_load(at + 48), '\n');
+        }
+        for (unsigned i = 0; i < 16; i++) count += counts[i];
+        text = text_after(text, length);
+    }
+    for (size_t i = 0; i < text.length; i++) count += text.bytes[i] == '\n';
+    return count;
+}
+
+size_t count_lines(Text text) {
+    size_t count = count_line_feeds(text);
+    const char *end = text_end(text);
+    for (const char *at = text.bytes; at < end && (at = memchr(at, '\r', (size_t)(end - at)));) {
+        at++;
+        count += at == end || *at != '\n';
+    }
+    return count;
+}
+
+size_t first_line_length(Text text) {
+    const char *end = text_end(text), *at = find_either(text.bytes, end, '\n', '\r');
+    if (at == end) return 0;
+    return (size_t)(at - text.bytes) + 1 + (at[0] == '\r' && at + 1 < end && at[1] == '\n');
+}
+
+size_t whole_lines_length(Text text) {
+    size_t length = text.length - (text.length && text_end(text)[-1] == '\r');
+    while (length && !is_line_end(text.bytes[length - 1])) length--;
+    return length;
+}
+
+Text line_content(Text line) {
+    text_take(&line, TEXT(BYTE_ORDER_MARK));
+    while (line.length && is_line_end(text_end(line)[-1])) line.length--;
+    return text_trimmed(line);
+}
+
+bool line_is_filler(Text line, char separator) {
+    line = line_content(line);
+    size_t dashes = 0;
+    for (size_t i = 0; i < line.length; i++) {
+        char byte = line.bytes[i];
+        if (byte != '-' && ((byte != separator && !is_blank(byte)) || (dashes && dashes < 3))) return false;
+        dashes = byte == '-' ? dashes + 1 : 0;
+    }
+    return dashes == 0 || dashes >= 3;
+}
