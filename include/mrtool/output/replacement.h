@@ -1,0 +1,49 @@
+/* Replacement: a file or a folder of parts that appears whole or not at all.
+ *
+ * It is written under a hidden name beside its target. Publishing swaps the two, so until
+ * replacement_keep() a failure or a signal can still swap them back, and several outputs stand or fall
+ * together. Devices, pipes and standard output are simply written. Every failure here ends the run.
+ *
+ * Call order: open, write (for a folder: replacement_start_part, write, ...), close, publish, keep. */
+#ifndef MRTOOL_OUTPUT_REPLACEMENT_H
+#define MRTOOL_OUTPUT_REPLACEMENT_H
+
+#include "mrtool/base/buffer.h"
+
+#include <stdatomic.h>
+
+enum { PART_LIMIT = 10000 };
+
+typedef enum { NOT_PUBLISHED, PUBLISHED_BY_SWAP, PUBLISHED_AS_NEW, PUBLISHED_FOR_GOOD } Publication;
+
+typedef struct {
+    const char *name;   /* for messages */
+    int descriptor;     /* of the file, or of the current part; -1 when closed */
+    int folder;         /* of the temporary folder, or -1 */
+    Buffer target;      /* the name with its symbolic links followed */
+    Buffer temporary;   /* empty if the target is written directly */
+    bool replaces;      /* the target was there, and is not an empty folder */
+    uint64_t unflushed; /* bytes written since the disk was last set to work */
+    atomic_size_t part_count;
+    _Atomic Publication publication;
+} Replacement;
+
+/* A `name` of NULL or "-" is standard output. The replacement must not move while it is open. */
+void replacement_open_file(Replacement *replacement, const char *name);
+
+/* Refuses a folder that is not empty, unless `may_overwrite` and it holds only an earlier output. */
+void replacement_open_folder(Replacement *replacement, const char *name, bool may_overwrite);
+
+/* Closes the current part, and opens the next. */
+void replacement_start_part(Replacement *replacement);
+
+void replacement_write(Replacement *replacement, Text text);
+
+/* Gets everything onto the disk. */
+void replacement_close(Replacement *replacement);
+
+/* Signals must be held during these two. */
+void replacement_publish(Replacement *replacement);
+void replacement_keep(Replacement *replacement);
+
+#endif

@@ -1,0 +1,108 @@
+/* RowWriter: formats rows into memory, a cell at a time, in the run's form. Every text must be padded.
+ * A table's rows leave here as tab-separated cells; the sink lines them up. */
+#ifndef MRTOOL_OUTPUT_ROW_H
+#define MRTOOL_OUTPUT_ROW_H
+
+#include "mrtool/base/vector.h"
+#include "mrtool/output/form.h"
+#include "mrtool/value/average.h"
+#include "mrtool/value/value.h"
+
+/* The rows from `offset` on belong to `part`. */
+typedef struct {
+    size_t offset, part;
+} PartStart;
+
+typedef struct {
+    const Form *form;
+    FormKind kind;
+    char separators[2]; /* after the first cell, and after the others */
+    char specials[2];   /* besides controls, the bytes that this form cannot take as they are */
+    bool checks_utf8;
+
+    Buffer bytes;
+    ARRAY(PartStart) parts;
+    uint64_t row_count;
+    size_t column; /* cells so far in this row, each followed by its separator */
+    Buffer key;    /* the cells that start each row */
+    size_t key_columns;
+
+    /* Called between rows when `bytes` has passed `limit`; it must empty the writer. */
+    size_t limit;
+    void (*overflow)(void *context);
+    void *context;
+} RowWriter;
+
+void row_writer_start(RowWriter *writer, const Form *form);
+void row_writer_free(RowWriter *writer);
+
+/* Forgets the rows, but stays in the current part. */
+void row_writer_empty(RowWriter *writer);
+
+/* Parts only rise. */
+void row_set_part(RowWriter *writer, size_t part);
+
+/* The cells, with a NUL between each two, that row_key() repeats from now on. */
+void row_set_key(RowWriter *writer, Text key, size_t columns);
+
+void row_open_json_cell(RowWriter *writer);
+
+HOT_INLINE char *row_open_cell(RowWriter *writer, size_t room) {
+    if (UNLIKELY(writer->kind == FORM_JSONL)) row_open_json_cell(writer);
+    return buffer_room(&writer->bytes, room);
+}
+
+HOT_INLINE void row_close_cell(RowWriter *writer, char *end) {
+    char separator = writer->separators[writer->column++ > 0];
+    buffer_end_at(&writer->bytes, end + 1);
+    *end = separator;
+}
+
+HOT_INLINE void row_key(RowWriter *writer) {
+    writer->column = writer->key_columns;
+    buffer_end_at(&writer->bytes, copy_padded(buffer_room(&writer->bytes, writer->key.length + 32),
+                                              buffer_text(&writer->key)));
+}
+
+HOT_INLINE void row_decimal(RowWriter *writer, Decimal number, TrailingZeros zeros) {
+    row_close_cell(writer, decimal_print(row_open_cell(writer, NUMBER_ROOM), number, zeros));
+}
+
+HOT_INLINE void row_sum(RowWriter *writer, const Sum *sum) {
+    row_close_cell(writer, sum_print(row_open_cell(writer, NUMBER_ROOM), sum));
+}
+
+HOT_INLINE void row_average(RowWriter *writer, const Average *average, int precision) {
+    row_close_cell(writer, average_print(row_open_cell(writer, NUMBER_ROOM), average, precision));
+}
+
+HOT_INLINE void row_value(RowWriter *writer, const Value *value) {
+    bool is_quoted = writer->kind == FORM_JSONL && value->kind != KIND_NUMBER;
+    char *out = row_open_cell(writer, NUMBER_ROOM);
+    *out = '"';
+    out = value_print(out + is_quoted, value);
+    *out = '"';
+    row_close_cell(writer, out + is_quoted);
+}
+
+void row_text(RowWriter *writer, Text text);
+
+/* Several cells of text, with a NUL between each two. */
+void row_texts(RowWriter *writer, Text texts);
+
+/* An empty cell, or null. */
+void row_absent(RowWriter *writer);
+
+void row_end_specially(RowWriter *writer);
+
+HOT_INLINE void row_end(RowWriter *writer) {
+    if (UNLIKELY(writer->kind == FORM_JSONL || (writer->kind == FORM_CSV && writer->column == 1)))
+        row_end_specially(writer);
+    size_t length = writer->bytes.length;
+    writer->column = 0;
+    writer->row_count++;
+    writer->bytes.bytes[length - 1] = '\n';
+    if (UNLIKELY(length > writer->limit)) writer->overflow(writer->context);
+}
+
+#endif

@@ -1,0 +1,61 @@
+#include "mrtool/output/form.h"
+
+#include "mrtool/output/escape.h"
+#include "mrtool/output/row.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static bool is_label_taken(const Form *form, Text label) {
+    for (size_t i = 0; i < form->labels.count; i++) {
+        if (text_equal(form->labels.items[i], label)) return true;
+    }
+    return false;
+}
+
+void form_add_label(Form *form, Text name, const char *format, ...) {
+    char made[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made, sizeof made, format, arguments);
+    va_end(arguments);
+    Buffer label = {0};
+    buffer_append(&label, name.length ? name : text_of(made));
+    /* A header may repeat a name, but a JSON reader would keep only one of the two values. */
+    bool must_differ = name.length == 0 || form->kind == FORM_JSONL;
+    size_t stem = label.length;
+    for (size_t copy = 2; must_differ && is_label_taken(form, buffer_text(&label)); copy++) {
+        label.length = stem;
+        buffer_print(&label, "_%zu", copy);
+    }
+    ARRAY_PUSH(form->labels, arena_copy(&form->arena, buffer_text(&label)));
+    buffer_free(&label);
+}
+
+static void make_json_prefixes(Form *form) {
+    Buffer prefix = {0};
+    form->json_prefixes = arena_allocate(&form->arena, form->labels.count * sizeof(Text));
+    for (size_t i = 0; i < form->labels.count; i++, prefix.length = 0) {
+        if (i == 0) buffer_append_byte(&prefix, '{');
+        escape_for_json(&prefix, form->labels.items[i]);
+        buffer_append_byte(&prefix, ':');
+        form->json_prefixes[i] = arena_copy(&form->arena, buffer_text(&prefix));
+    }
+    buffer_free(&prefix);
+}
+
+void form_complete(Form *form, Buffer *header) {
+    if (form->kind == FORM_JSONL) make_json_prefixes(form);
+    if (form->kind == FORM_JSONL || !form->has_header) return;
+    RowWriter writer;
+    row_writer_start(&writer, form);
+    for (size_t i = 0; i < form->labels.count; i++) row_text(&writer, form->labels.items[i]);
+    row_end(&writer);
+    buffer_append(header, buffer_text(&writer.bytes));
+    row_writer_free(&writer);
+}
+
+void form_free(Form *form) {
+    ARRAY_FREE(form->labels);
+    arena_free(&form->arena);
+}

@@ -1,0 +1,59 @@
+#include "mrtool/output/sink.h"
+
+#include "mrtool/input/lines.h"
+
+void sink_start(Sink *sink, Replacement *output, size_t part_count, FormKind kind, Text header) {
+    *sink =
+        (Sink){.output = output, .part_count = part_count, .header = header, .is_table = kind == FORM_TABLE};
+    if (sink->is_table) table_start(&sink->table);
+}
+
+static void write_aligned(Sink *sink) {
+    replacement_write(sink->output, buffer_text(&sink->aligned));
+    sink->aligned.length = 0;
+}
+
+/* Alignment can make rows many times longer, so a table is written a little at a time. */
+static void write_lines(Sink *sink, Text lines) {
+    if (!sink->is_table) replacement_write(sink->output, lines);
+    while (sink->is_table && lines.length) {
+        size_t length = smaller(lines.length - 1, 32 * KIBIBYTE);
+        length += first_line_length(text_after(lines, length));
+        table_add(&sink->table, (Text){lines.bytes, length}, &sink->aligned);
+        lines = text_after(lines, length);
+        if (sink->aligned.length > 256 * KIBIBYTE) write_aligned(sink);
+    }
+}
+
+static void end_part(Sink *sink) {
+    if (!sink->is_table || !sink->started) return;
+    table_end(&sink->table, &sink->aligned);
+    write_aligned(sink);
+}
+
+static void start_parts(Sink *sink, size_t count) {
+    for (; sink->started < count; sink->started++) {
+        end_part(sink);
+        if (sink->part_count) replacement_start_part(sink->output);
+        write_lines(sink, sink->header);
+    }
+}
+
+void sink_take(Sink *sink, RowWriter *writer) {
+    for (size_t i = 0; i < writer->parts.count; i++) {
+        PartStart start = writer->parts.items[i];
+        size_t end = i + 1 < writer->parts.count ? writer->parts.items[i + 1].offset : writer->bytes.length;
+        if (end == start.offset) continue;
+        start_parts(sink, start.part + 1);
+        write_lines(sink, (Text){writer->bytes.bytes + start.offset, end - start.offset});
+    }
+    sink->row_count += writer->row_count;
+    row_writer_empty(writer);
+}
+
+void sink_finish(Sink *sink) {
+    start_parts(sink, larger(sink->part_count, 1));
+    end_part(sink);
+    table_free(&sink->table);
+    buffer_free(&sink->aligned);
+}
