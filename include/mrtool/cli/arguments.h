@@ -1,0 +1,23 @@
+/* Reading options' arguments. A bad one ends the run as bad usage. */
+#ifndef MRTOOL_CLI_ARGUMENTS_H
+#define MRTOOL_CLI_ARGUMENTS_H
+
+#include "mrtool/cli/options.h"
+
+/* Ends the run, saying that the option wants `wanted` and not what it got. */
+_Noreturn void refuse_argument(const Option *option, const char *argument, const char *wanted);
+
+uint64_t read_count(const Option *option, const char *argument, uint64_t least, uint64_t most);
+
+/* The argument's place among the option's choices. */
+unsigned read_choice(const Option *option, const char *argument);
+
+/* 64M, 2G */
+size_t read_size(const Option *option, const char *argument);
+
+char read_separator(const Option *option, const char *argument);
+Selection read_selection(const Option *option, const char *argument, Role role, Plan *plan);
+void read_spans(const Option *option, const char *argument, Plan *plan);
+void read_splits(const Option *option, const char *argument, Plan *plan);
+
+#endif

@@ -1,0 +1,42 @@
+/* KeyTable: the hash map from a key to its state, with open addressing. Each worker has its own.
+ *
+ * An entry is the key's image followed by the state, and never moves. Slots hold a hash and an entry's
+ * number, and are placed by the hash's top bits, so that doubling the table walks both arrays in order. */
+#ifndef MRTOOL_ENGINE_KEY_TABLE_H
+#define MRTOOL_ENGINE_KEY_TABLE_H
+
+#include "mrtool/base/arena.h"
+#include "mrtool/base/memory.h"
+
+/* A short key's bytes, zeros, and its length in the last byte. A long key's address, length and a mark. */
+typedef struct {
+    uint64_t words[3];
+} KeyImage;
+
+typedef struct {
+    uint32_t hash, number; /* numbers start at 1 */
+} KeySlot;
+
+typedef struct {
+    size_t entry_size, count;
+    uint64_t seeds[3]; /* new in each run, so that no file can be made to collide */
+    KeySlot *slots;
+    unsigned slot_bits;
+    ARRAY(char *) chunks; /* of entries */
+    Arena arena;          /* chunks and long keys */
+} KeyTable;
+
+void key_table_start(KeyTable *table, size_t state_size);
+void key_table_clear(KeyTable *table);
+void key_table_free(KeyTable *table);
+
+/* Finds the states of up to BATCH_ROWS padded keys. A new key's state is all zeros. */
+void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states);
+
+/* In the order in which the keys came. */
+char *key_table_state(const KeyTable *table, size_t index);
+
+/* The result is padded. */
+Text key_of_state(const char *state);
+
+#endif

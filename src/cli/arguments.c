@@ -1,0 +1,125 @@
+#include "mrtool/cli/arguments.h"
+
+#include "mrtool/output/replacement.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void refuse_argument(const Option *option, const char *argument, const char *wanted) {
+    fail(STATUS_USAGE, "--%s takes %s, not \"%s\"", option->name, wanted, shown(text_of(argument)).string);
+}
+
+uint64_t read_count(const Option *option, const char *argument, uint64_t least, uint64_t most) {
+    uint64_t count;
+    if (text_to_count(text_of(argument), most, &count) && count >= least) return count;
+    char wanted[96];
+    if (most > UINT32_MAX)
+        snprintf(wanted, sizeof wanted, "a whole number from %" PRIu64, least);
+    else if (most == PART_LIMIT)
+        snprintf(wanted, sizeof wanted, "a whole number from %" PRIu64 " to the limit of 10,000", least);
+    else
+        snprintf(wanted, sizeof wanted, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
+    refuse_argument(option, argument, wanted);
+}
+
+unsigned read_choice(const Option *option, const char *argument) {
+    Text choices = text_of(option->choices);
+    for (unsigned place = 0; choices.bytes; place++) {
+        if (text_equal_ignoring_case(text_split(&choices, ' '), text_of(argument))) return place;
+    }
+    char wanted[96];
+    snprintf(wanted, sizeof wanted, "one of \"%s\"", option->choices);
+    refuse_argument(option, argument, wanted);
+}
+
+size_t read_size(const Option *option, const char *argument) {
+    static const char units[] = "kmgt";
+    Text digits = {argument, strspn(argument, "0123456789")}, suffix = text_of(text_end(digits));
+    const char *unit = suffix.length ? strchr(units, lower_case(suffix.bytes[0])) : NULL;
+    unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    if (unit) suffix = text_after(suffix, 1);
+    bool is_unit = suffix.length == 0 || text_equal_ignoring_case(suffix, TEXT("b")) ||
+                   text_equal_ignoring_case(suffix, TEXT("ib"));
+    uint64_t count;
+    if (!is_unit || !text_to_count(digits, INT64_MAX >> shift, &count) || count << shift < LEAST_MEMORY) {
+        refuse_argument(option, argument, "a size such as 64M or 2G, and at least 16M");
+    }
+    return count << shift;
+}
+
+char read_separator(const Option *option, const char *argument) {
+    if (strcmp(argument, "tab") == 0 || strcmp(argument, "\\t") == 0) return '\t';
+    if (strcmp(argument, "blank") == 0) return SEPARATOR_BLANKS;
+    if (strlen(argument) != 1 || is_line_end(*argument) || *argument == '"' || (*argument & 0x80)) {
+        refuse_argument(option, argument,
+                        "one ASCII character other than a quote or a line end, or the word tab or blank");
+    }
+    return *argument;
+}
+
+/* The items of a comma list, padded and trimmed. */
+static Text *split_list(const char *argument, Arena *arena, size_t *count) {
+    Text rest = arena_copy(arena, text_of(argument)),
+         *items = arena_allocate(arena, (rest.length + 1) * sizeof *items);
+    for (*count = 0; rest.bytes;) items[(*count)++] = text_trimmed(text_split(&rest, ','));
+    return items;
+}
+
+static Selector read_selector(const Option *option, const char *argument, Text item, Role role) {
+    Text digits = item;
+    bool from_end = text_take(&digits, TEXT("-"));
+    uint64_t position = 0;
+    bool is_position = text_to_count(digits, INT32_MAX, &position);
+    Selector selector = {item, from_end ? -(int)position : (int)position};
+    if (item.length == 0 || (is_position && position == 0))
+        refuse_argument(option, argument, "columns by name, or by position from 1 (or from -1 at the end)");
+    if (selector_is_file(&selector) && role != ROLE_KEY)
+        refuse_argument(option, argument, "columns of the file (:file is only for -k)");
+    return selector;
+}
+
+Selection read_selection(const Option *option, const char *argument, Role role, Plan *plan) {
+    const Roles *roles = &plan->job->roles;
+    if (strlen(argument) == 1 && strchr(",;|:\t ", *argument)) {
+        fail(STATUS_USAGE, "-%c chooses a column; to name the separator use -d '%s'", option->letter,
+             shown(text_of(argument)).string);
+    }
+    if (role == ROLE_VALUE ? roles->takes_loose_numbers && strcmp(argument, "all") == 0
+                           : strcmp(argument, "none") == 0)
+        return (Selection){.is_given = true};
+    size_t count;
+    const Text *items = split_list(argument, &plan->arena, &count);
+    if (count > 1 && role == ROLE_VALUE && !roles->takes_several_values)
+        refuse_argument(option, argument, "one column in this job");
+    Selector *selectors = arena_allocate(&plan->arena, count * sizeof *selectors);
+    for (size_t i = 0; i < count; i++) selectors[i] = read_selector(option, argument, items[i], role);
+    return (Selection){true, selectors, count};
+}
+
+void read_spans(const Option *option, const char *argument, Plan *plan) {
+    const Text *items = split_list(argument, &plan->arena, &plan->query.span_count);
+    Span *spans = arena_allocate(&plan->arena, plan->query.span_count * sizeof *spans);
+    for (size_t i = 0; i < plan->query.span_count; i++) {
+        if (!span_read(items[i], &spans[i]))
+            refuse_argument(
+                option, argument,
+                "a list of windows, each a number of rows from 1 or a span such as 90s, 15m, 6h, 7d or 2w");
+    }
+    plan->query.spans = spans;
+}
+
+void read_splits(const Option *option, const char *argument, Plan *plan) {
+    const Text *items = split_list(argument, &plan->arena, &plan->query.split_count);
+    Value *splits = arena_allocate(&plan->arena, plan->query.split_count * sizeof *splits);
+    if (plan->query.split_count >= PART_LIMIT)
+        refuse_argument(option, argument, "no more splits than make the limit of 10,000 parts");
+    for (size_t i = 0; i < plan->query.split_count; i++) {
+        if (read_number(items[i], MARK_POINT, &splits[i]) &&
+            read_time(items[i], ORDER_UNSETTLED, &splits[i])) {
+            refuse_argument(option, argument, "a list of numbers, or of times such as 2024-01-31");
+        }
+        if (i && (splits[i].kind != splits[0].kind || value_compare(&splits[i - 1], &splits[i]) >= 0))
+            refuse_argument(option, argument, "values of one kind in ascending order");
+    }
+    plan->query.splits = splits;
+}

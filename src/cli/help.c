@@ -1,0 +1,50 @@
+#include "mrtool/cli/help.h"
+
+#include "mrtool/jobs/jobs.h"
+
+static void write_option(Buffer *out, const Option *option) {
+    enum { HELP_COLUMN = 26 };
+    size_t start = out->length;
+    if (option->letter)
+        buffer_print(out, "  -%c, ", option->letter);
+    else
+        buffer_print(out, "      ");
+    buffer_print(out, "--%s %s", option->name, option->argument ? option->argument : "");
+    buffer_print(out, "%*s%s\n", (int)(HELP_COLUMN - smaller(out->length - start, HELP_COLUMN - 1)), "",
+                 option->help);
+}
+
+static void write_group(Buffer *out, const Job *job, OptionGroup group) {
+    static const char *const titles[GROUP_COUNT] = {
+        "Most runs need only these", "Reading (guessed for each file unless given)", "Writing", "Running"};
+    buffer_print(out, "\n%s:\n", titles[group]);
+    for (const Option *option = options; option->name; option++) {
+        if (option->group == group && (!job || job_has_option(job, option))) write_option(out, option);
+    }
+}
+
+static void write_overview(Buffer *out) {
+    buffer_print(out, "Usage: mrtool JOB [OPTION]... [FILE|DIR|-]...\nRuns a classic MapReduce job on CSV, "
+                      "TSV, blank-separated text or XML, exactly.\n\nJobs:\n");
+    for (const Job *const *job = all_jobs; *job; job++) {
+        buffer_print(out, "  %-16s%s", (*job)->name, (*job)->summary);
+        if ((*job)->alias) buffer_print(out, " (also: %s)", (*job)->alias);
+        buffer_print(out, "\n");
+    }
+}
+
+void write_help(Buffer *out, const Job *job) {
+    if (job)
+        buffer_print(out, "Usage: mrtool %s [OPTION]... [FILE|DIR|-]...\n%s\n", job->name, job->description);
+    else
+        write_overview(out);
+    write_group(out, job, GROUP_COMMON);
+    buffer_print(out, "\nExample:\n  %s\n", (job ? job : all_jobs[0])->example);
+    for (OptionGroup group = GROUP_COMMON + 1; job && group < GROUP_COUNT; group++)
+        write_group(out, job, group);
+    buffer_print(
+        out,
+        "\nWith no FILE, or -, it reads standard input. Status: 0 done, 1 bad data or I/O, 2 bad usage.\n%s",
+        job ? "The full reference is: man mrtool\n"
+            : "mrtool JOB --help lists all of a job's options; man mrtool is the full reference.\n");
+}

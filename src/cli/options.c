@@ -1,0 +1,188 @@
+#include "mrtool/cli/options.h"
+
+#include "mrtool/cli/arguments.h"
+#include "mrtool/input/stream.h"
+#include "mrtool/output/replacement.h"
+
+#define SETTER(name) static void name(Command *command, const Option *option, const char *argument)
+
+static void select_role(Command *command, const Option *option, const char *argument, Role role) {
+    command->plan.request.selections[role] = read_selection(option, argument, role, &command->plan);
+}
+
+SETTER(set_key) { select_role(command, option, argument, ROLE_KEY); }
+SETTER(set_time) { select_role(command, option, argument, ROLE_TIME); }
+SETTER(set_value) { select_role(command, option, argument, ROLE_VALUE); }
+SETTER(set_windows) { read_spans(option, argument, &command->plan); }
+SETTER(set_splits) { read_splits(option, argument, &command->plan); }
+SETTER(set_precision) {
+    command->plan.query.precision = (int)read_count(option, argument, 0, PRECISION_LIMIT);
+}
+SETTER(set_separator) { command->plan.request.separator = read_separator(option, argument); }
+SETTER(set_skipped_lines) {
+    command->plan.request.skipped_lines = read_count(option, argument, 0, INT64_MAX);
+}
+SETTER(set_decimal_mark) { command->plan.request.decimal_mark = read_choice(option, argument) ? ',' : '.'; }
+SETTER(set_date_order) { command->plan.request.date_order = ORDER_DAY_FIRST + read_choice(option, argument); }
+SETTER(set_format) { command->plan.request.format = FROM_TEXT + read_choice(option, argument); }
+SETTER(set_parts) { command->parts = read_count(option, argument, 1, PART_LIMIT); }
+SETTER(set_threads) { command->threads = read_count(option, argument, 1, 4096); }
+SETTER(set_memory) { command->memory = read_size(option, argument); }
+SETTER(set_stage) { command->plan.stage = STAGE_MAP + read_choice(option, argument); }
+
+SETTER(set_form) {
+    command->plan.form = (FormKind)read_choice(option, argument);
+    command->has_form = true;
+}
+
+SETTER(set_shard) {
+    command->plan.shard = read_count(option, argument, 0, INT64_MAX);
+    command->has_shard = true;
+}
+
+SETTER(set_encoding) {
+    if (!encoding_is_known(argument)) refuse_argument(option, argument, "an encoding that `iconv -l` lists");
+    command->plan.request.encoding = argument;
+}
+
+SETTER(add_missing) {
+    (void)option;
+    Request *request = &command->plan.request;
+    Text *missing = arena_allocate(&command->plan.arena, (request->missing_count + 1) * sizeof *missing);
+    for (size_t i = 0; i < request->missing_count; i++) missing[i] = request->missing[i];
+    missing[request->missing_count++] = arena_copy(&command->plan.arena, text_trimmed(text_of(argument)));
+    request->missing = missing;
+}
+
+SETTER(set_header) {
+    (void)argument;
+    command->plan.request.header = strcmp(option->name, "header") == 0 ? HEADER_FIRST_LINE : HEADER_NONE;
+}
+
+/* The action is in the option's `offset`. */
+SETTER(set_action) {
+    command->action = (Action)option->offset;
+    if (argument) read_choice(option, argument);
+    command->shell = argument;
+}
+
+#define FIELD(path) .offset = offsetof(Command, path)
+
+// clang-format off
+const Option options[] = {
+    {"window", "LIST", "rows (5,20) or spans of time (15m,7d) to average; default 5",
+     .letter = 'w', .jobs = TAKES_WINDOW, .apply = set_windows},
+    {"key", "COLUMNS", "the key, by name or position; also :file, or none",
+     .letter = 'k', .jobs = FOR_KEYS, .apply = set_key},
+    {"time", "COLUMNS", "the time, by name or position; none keeps the input's order",
+     .letter = 't', .jobs = FOR_TIMES, .apply = set_time},
+    {"value", "COLUMNS", "the value, by name or position (-1 is the last)",
+     .letter = 'v', .apply = set_value},
+    {"reverse", NULL, "descend",
+     .letter = 'r', .jobs = TAKES_RANGES, FIELD(plan.query.is_reversed)},
+    {"unique", NULL, "keep only the first of equal values",
+     .letter = 'u', .jobs = TAKES_RANGES, FIELD(plan.query.is_unique)},
+    {"precision", "N", "print means with exactly N decimals",
+     .letter = 'p', .jobs = TAKES_PRECISION, .apply = set_precision},
+    {"output", "FILE", "write FILE, whole or not at all",
+     .letter = 'o', FIELD(plan.output_file)},
+    {"to", "FORM", "write tsv (the default), csv, jsonl, table or kv",
+     .choices = "tsv csv jsonl table kv", .apply = set_form},
+
+    {"delimiter", "CHAR", "the separator: a character, tab or blank",
+     .letter = 'd', .group = GROUP_READING, .choices = "tab blank", .apply = set_separator},
+    {"header", NULL, "the first line names the columns",
+     .group = GROUP_READING, .apply = set_header},
+    {"no-header", NULL, "no line names the columns",
+     .group = GROUP_READING, .apply = set_header},
+    {"skip-lines", "N", "pass over the first N lines of each file",
+     .group = GROUP_READING, .apply = set_skipped_lines},
+    {"no-quotes", NULL, "read quotes as plain text",
+     .group = GROUP_READING, FIELD(plan.request.ignores_quotes)},
+    {"ragged", NULL, "allow rows of any width",
+     .group = GROUP_READING, FIELD(plan.request.is_ragged)},
+    {"decimal", "MARK", "the decimal mark: a point or a comma",
+     .group = GROUP_READING, .choices = ". ,", .apply = set_decimal_mark},
+    {"date-order", "ORDER", "read 02/03/2024 as dmy or mdy",
+     .group = GROUP_READING, .choices = "dmy mdy", .apply = set_date_order},
+    {"missing", "TEXT", "one more spelling of a missing value; may be repeated",
+     .group = GROUP_READING, .apply = add_missing},
+    {"encoding", "NAME", "convert the input from this encoding to UTF-8",
+     .group = GROUP_READING, .apply = set_encoding},
+    {"from", "FORMAT", "the input is text or xml",
+     .group = GROUP_READING, .choices = "text xml", .apply = set_format},
+    {"element", "NAME", "the XML element that is a record; default row",
+     .group = GROUP_READING, FIELD(plan.request.element)},
+    {"skip-bad", NULL, "skip bad rows and count them",
+     .group = GROUP_READING, FIELD(plan.request.skips_bad_rows)},
+    {"rejects", "FILE", "skip bad rows and keep them in FILE",
+     .group = GROUP_READING, FIELD(plan.rejects_file)},
+    {"fail-empty", NULL, "fail if the input has no usable record",
+     .group = GROUP_READING, FIELD(plan.fails_if_empty)},
+    {"explain", NULL, "print the flags that pin each file's layout, and stop",
+     .group = GROUP_READING, .apply = set_action, .offset = ACTION_EXPLAIN},
+
+    {"full", NULL, "leave out the means of windows that are not yet full",
+     .group = GROUP_WRITING, .jobs = TAKES_WINDOW, FIELD(plan.query.wants_full_windows)},
+    {"plot", "FILE", "also draw the values and their averages, as SVG",
+     .group = GROUP_WRITING, .jobs = TAKES_WINDOW, FIELD(plan.plot_file)},
+    {"print-header", NULL, "start with a line of column names",
+     .letter = 'H', .group = GROUP_WRITING, FIELD(plan.wants_header)},
+    {"verbatim", NULL, "in CSV, leave cells that look like formulas unguarded",
+     .group = GROUP_WRITING, FIELD(plan.is_verbatim)},
+    {"out-dir", "DIR", "write part files and _SUCCESS into DIR, whole or not at all",
+     .group = GROUP_WRITING, FIELD(plan.output_folder)},
+    {"overwrite", NULL, "let --out-dir replace an earlier output",
+     .group = GROUP_WRITING, FIELD(plan.may_overwrite)},
+    {"parts", "N", "write N parts: by the key's hash, or in even ranges",
+     .group = GROUP_WRITING, .apply = set_parts},
+    {"splits", "LIST", "end a part at each of these values",
+     .group = GROUP_WRITING, .jobs = TAKES_RANGES, .apply = set_splits},
+    {"by-prefix", "FILE", "part keys by the lines of PREFIX PART in FILE",
+     .group = GROUP_WRITING, .jobs = FOR_KEYS, FIELD(prefix_file)},
+    {"by-carrier", NULL, "part phone numbers by the classic prefixes",
+     .group = GROUP_WRITING, .jobs = TAKES_CARRIERS, FIELD(by_carrier)},
+
+    {"threads", "N", "use up to N threads; default: the processors allowed",
+     .letter = 'j', .group = GROUP_RUNNING, .apply = set_threads},
+    {"memory", "SIZE", "stay near SIZE (64M, 2G) and spill the rest to disk",
+     .group = GROUP_RUNNING, .apply = set_memory},
+    {"temp-dir", "DIR", "spill into DIR; default: TMPDIR, else /var/tmp",
+     .group = GROUP_RUNNING, FIELD(plan.temporary_folder)},
+    {"quiet", NULL, "print no notes and no progress",
+     .letter = 'q', .group = GROUP_RUNNING, FIELD(plan.is_quiet)},
+    {"stats", NULL, "end with counts and the time taken",
+     .group = GROUP_RUNNING, FIELD(plan.wants_stats)},
+    {"no-progress", NULL, "show no progress line",
+     .group = GROUP_RUNNING, FIELD(plan.hides_progress)},
+    {"stage", "STAGE", "run one stage on a cluster: map, combine or reduce",
+     .group = GROUP_RUNNING, .choices = "map combine reduce", .apply = set_stage},
+    {"shard", "N", "the number of this map's input, which orders ties",
+     .group = GROUP_RUNNING, .apply = set_shard},
+    {"layout-from", "FILE", "the input is a split of a file that starts as FILE does",
+     .group = GROUP_RUNNING, FIELD(plan.request.layout_from)},
+    {"completions", "SHELL", "print the completions for bash, zsh or fish",
+     .group = GROUP_RUNNING, .choices = "bash zsh fish", .apply = set_action, .offset = ACTION_COMPLETIONS},
+    {"help", NULL, "print this help",
+     .letter = 'h', .group = GROUP_RUNNING, .apply = set_action, .offset = ACTION_HELP},
+    {"version", NULL, "print the version",
+     .group = GROUP_RUNNING, .apply = set_action, .offset = ACTION_VERSION},
+    {.name = NULL},
+};
+// clang-format on
+
+bool job_has_option(const Job *job, const Option *option) {
+    unsigned traits = job->options | (job->roles.key ? FOR_KEYS : 0U) | (job->roles.time ? FOR_TIMES : 0U);
+    return option->jobs == 0 || (option->jobs & traits);
+}
+
+void option_apply(const Option *option, Command *command, const char *argument) {
+    if (option->apply) {
+        option->apply(command, option, argument);
+    } else if (!option->argument) {
+        memcpy((char *)command + option->offset, &(bool){true}, sizeof(bool));
+    } else {
+        if (*argument == '\0') refuse_argument(option, argument, "a name");
+        memcpy((char *)command + option->offset, &argument, sizeof argument);
+    }
+}

@@ -1,0 +1,153 @@
+#include "mrtool/engine/key_table.h"
+
+#include "mrtool/base/machine.h"
+#include "mrtool/base/vector.h"
+#include "mrtool/input/rows.h"
+
+enum {
+    SHORT_KEY_LIMIT = sizeof(KeyImage) - 1,
+    LONG_KEY_MARK = 0xFF,
+    CHUNK_BITS = 8,
+    FIRST_SLOT_BITS = 10,
+    CACHED_SLOT_BITS = 15, /* a table up to this size is kept sparse, and needs no prefetching */
+
+};
+
+void key_table_start(KeyTable *table, size_t state_size) {
+    *table = (KeyTable){.entry_size = sizeof(KeyImage) + rounded_up(state_size, 8),
+                        .slot_bits = FIRST_SLOT_BITS,
+                        .slots = allocate_zeroed((size_t)1 << FIRST_SLOT_BITS, sizeof(KeySlot))};
+    uint64_t seed = machine_seed();
+    for (size_t i = 0; i < COUNT_OF(table->seeds); i++)
+        table->seeds[i] = mix_words(seed + i, 0x9e3779b97f4a7c15U) | (uint64_t)1 << 63;
+}
+
+void key_table_clear(KeyTable *table) {
+    memset(table->slots, 0, sizeof(KeySlot) << table->slot_bits);
+    table->count = table->chunks.count = 0;
+    arena_reset(&table->arena);
+}
+
+void key_table_free(KeyTable *table) {
+    free(table->slots);
+    ARRAY_FREE(table->chunks);
+    arena_free(&table->arena);
+}
+
+HOT_INLINE char *entry_at(const KeyTable *table, size_t index) {
+    return table->chunks.items[index >> CHUNK_BITS] + (index & ((1 << CHUNK_BITS) - 1)) * table->entry_size;
+}
+
+char *key_table_state(const KeyTable *table, size_t index) {
+    return entry_at(table, index) + sizeof(KeyImage);
+}
+
+static inline bool is_long(const KeyImage *image) { return image->words[2] >> 56 == LONG_KEY_MARK; }
+
+static inline Text long_key(const KeyImage *image) {
+    Text key = {.length = image->words[1]};
+    memcpy(&key.bytes, &image->words[0], sizeof key.bytes);
+    return key;
+}
+
+Text key_of_state(const char *state) {
+    const KeyImage *image = (const KeyImage *)(const void *)state - 1;
+    return is_long(image) ? long_key(image) : (Text){(const char *)image, image->words[2] >> 56};
+}
+
+HOT_INLINE uint32_t make_image(const uint64_t seeds[3], Text key, KeyImage *image) {
+    if (UNLIKELY(key.length > SHORT_KEY_LIMIT)) {
+        *image = (KeyImage){{(uintptr_t)key.bytes, key.length, (uint64_t)LONG_KEY_MARK << 56}};
+        return (uint32_t)text_hash(key, seeds[0]);
+    }
+    const char *flags = leading_flags(key.length);
+    *image =
+        (KeyImage){{load_word(key.bytes) & load_word(flags), load_word(key.bytes + 8) & load_word(flags + 8),
+                    (load_word(key.bytes + 16) & load_word(flags + 16)) | key.length << 56}};
+    return (uint32_t)(mix_words(mix_words(image->words[0] ^ seeds[0], image->words[1] ^ seeds[1]) ^
+                                    image->words[2],
+                                seeds[2]) >>
+                      16);
+}
+
+HOT_INLINE bool is_same_key(const KeyImage *one, const KeyImage *other) {
+    uint64_t differences = (one->words[1] ^ other->words[1]) | (one->words[2] ^ other->words[2]);
+    if (LIKELY((differences | (one->words[0] ^ other->words[0])) == 0)) return true;
+    return differences == 0 && is_long(one) && text_equal(long_key(one), long_key(other));
+}
+
+static void double_slots(KeyTable *table) {
+    const KeySlot *old = table->slots, *old_end = old + ((size_t)1 << table->slot_bits);
+    size_t mask = ((size_t)1 << ++table->slot_bits) - 1;
+    KeySlot *slots = allocate_zeroed(mask + 1, sizeof *slots);
+    for (; old < old_end; old++) {
+        if (!old->number) continue;
+        size_t at = old->hash >> (32 - table->slot_bits);
+        while (slots[at].number) at = (at + 1) & mask;
+        slots[at] = *old;
+    }
+    free(table->slots);
+    table->slots = slots;
+}
+
+/* A collision costs a mispredicted branch, which in a cached table is most of a lookup's time. */
+static void make_room(KeyTable *table, size_t coming) {
+    while (table->slot_bits < CACHED_SLOT_BITS && table->count * 32 > (size_t)1 << table->slot_bits)
+        double_slots(table);
+    while ((table->count + coming) * 2 > (size_t)1 << table->slot_bits) double_slots(table);
+}
+
+static char *add_entry(KeyTable *table, const KeyImage *image) {
+    if (table->count >> CHUNK_BITS == table->chunks.count) {
+        ARRAY_PUSH(table->chunks, arena_allocate_zeroed(&table->arena, 1 << CHUNK_BITS, table->entry_size));
+    }
+    KeyImage *entry = (KeyImage *)(void *)entry_at(table, table->count++);
+    *entry = *image;
+    if (is_long(image)) entry->words[0] = (uintptr_t)arena_copy(&table->arena, long_key(image)).bytes;
+    return (char *)entry;
+}
+
+HOT_INLINE char *find_entry(KeyTable *table, const KeyImage *image, uint32_t hash) {
+    for (size_t at = hash >> (32 - table->slot_bits);;
+         at = (at + 1) & (((size_t)1 << table->slot_bits) - 1)) {
+        KeySlot slot = table->slots[at];
+        if (LIKELY(slot.hash == hash && slot.number)) {
+            char *entry = entry_at(table, slot.number - 1);
+            if (LIKELY(is_same_key((const KeyImage *)(void *)entry, image))) return entry;
+        } else if (!slot.number) {
+            table->slots[at] = (KeySlot){hash, (uint32_t)table->count + 1};
+            return add_entry(table, image);
+        }
+    }
+}
+
+/* The slot has arrived by now, and most keys are in their first slot or the next. */
+HOT_INLINE void prefetch_entry(const KeyTable *table, uint32_t hash) {
+    size_t at = hash >> (32 - table->slot_bits);
+    KeySlot first = table->slots[at], second = table->slots[(at + 1) & (((size_t)1 << table->slot_bits) - 1)];
+    uint32_t number = (first.hash == hash ? first.number : 0) | (second.hash == hash ? second.number : 0);
+    const char *entry = entry_at(table, smaller(number - (number > 0), table->count - 1));
+    PREFETCH(entry);
+    PREFETCH(entry + table->entry_size - 1);
+}
+
+void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states) {
+    KeyImage images[BATCH_ROWS];
+    uint32_t hashes[BATCH_ROWS];
+    make_room(table, count);
+    const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
+    if (table->slot_bits <= CACHED_SLOT_BITS || table->count == 0) {
+        for (size_t i = 0; i < count; i++) {
+            KeyImage image;
+            uint32_t hash = make_image(seeds, keys[i], &image);
+            states[i] = find_entry(table, &image, hash) + sizeof image;
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = make_image(seeds, keys[i], &images[i]);
+        PREFETCH(&table->slots[hashes[i] >> (32 - table->slot_bits)]);
+    }
+    for (size_t i = 0; i < count; i++) prefetch_entry(table, hashes[i]);
+    for (size_t i = 0; i < count; i++) states[i] = find_entry(table, &images[i], hashes[i]) + sizeof *images;
+}

@@ -1,0 +1,52 @@
+#include "mrtool/engine/page.h"
+
+#include "mrtool/base/vector.h"
+
+enum { PREFETCH_DISTANCE = 8 };
+
+static inline uint32_t add_to_heap(Buffer *heap, Text bytes) {
+    uint32_t offset = (uint32_t)heap->length;
+    char *end = copy_padded(buffer_room(heap, bytes.length + 32), bytes);
+    vector_store(end, (Vector){0}); /* no stale bytes reach the disk */
+    heap->length += rounded_up(bytes.length, BLOB_ALIGNMENT);
+    return offset;
+}
+
+size_t draft_add(PageDraft *draft, size_t size, uint32_t part, Text key, const Item *rows, size_t count) {
+    uint32_t key_offset = add_to_heap(&draft->heap, key);
+    /* A long key is not repeated for every few rows. */
+    size_t room = larger(size - smaller(size, draft_size(draft)), key.length) + 1, added = 0;
+    size_t most = smaller(count, room / sizeof(Item) + 1);
+    ARRAY_RESERVE(draft->rows, draft->rows.count + most);
+    Item *out = draft->rows.items + draft->rows.count;
+    for (; added < most; added++) {
+        Item row = rows[added];
+        if (!item_is_inline(row)) {
+            if (added + PREFETCH_DISTANCE < count) PREFETCH(item_blob(rows[added + PREFETCH_DISTANCE]));
+            Text blob = {(const char *)item_blob(row), blob_size(item_blob(row))};
+            row.detail = add_to_heap(&draft->heap, blob);
+            room -= smaller(room, blob.length);
+            most = smaller(most, room / sizeof(Item) + 1);
+        }
+        out[added] = row;
+    }
+    draft->rows.count += added;
+    ARRAY_PUSH(draft->groups, (Group){key_offset, (uint32_t)key.length, part, (uint32_t)draft->rows.count});
+    return added;
+}
+
+void draft_move_to(PageDraft *draft, void *page) {
+    Page header = {(uint32_t)draft_size(draft), (uint32_t)draft->rows.count, (uint32_t)draft->groups.count,
+                   0};
+    char *out = mempcpy(page, &header, sizeof header);
+    out = mempcpy(out, draft->rows.items, draft->rows.count * sizeof(Item));
+    out = mempcpy(out, draft->groups.items, draft->groups.count * sizeof(Group));
+    memcpy(out, draft->heap.bytes, rounded_up(draft->heap.length, 8));
+    draft->rows.count = draft->groups.count = draft->heap.length = 0;
+}
+
+void draft_free(PageDraft *draft) {
+    ARRAY_FREE(draft->rows);
+    ARRAY_FREE(draft->groups);
+    buffer_free(&draft->heap);
+}

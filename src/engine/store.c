@@ -1,0 +1,156 @@
+#include "mrtool/engine/store.h"
+
+#include "mrtool/base/files.h"
+#include "mrtool/base/message.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+void store_start(Store *store, const Tuning *tuning, const char *folder) {
+    *store = (Store){.tuning = tuning, .folder = folder, .lock = PTHREAD_MUTEX_INITIALIZER, .descriptor = -1};
+}
+
+static _Noreturn void fail_to_spill(const Store *store, const char *verb) {
+    const char *cause = strerror(errno);
+    fail(STATUS_FAILED,
+         "cannot %s a temporary file in %s: %s (--temp-dir chooses another folder, and a higher --memory "
+         "needs less of it)",
+         verb, shown_name(store->folder).string, cause);
+}
+
+void store_free(Store *store) {
+    for (size_t i = 0; i < store->runs.count; i++) ARRAY_FREE(store->runs.items[i].extents);
+    for (size_t i = 0; i < store->arenas.count; i++) arena_free(&store->arenas.items[i]);
+    ARRAY_FREE(store->runs);
+    ARRAY_FREE(store->arenas);
+    if (store->descriptor >= 0 && close(store->descriptor) != 0) fail_to_spill(store, "close");
+    pthread_mutex_destroy(&store->lock);
+}
+
+void store_add(Store *store, Run *run) {
+    pthread_mutex_lock(&store->lock);
+    if (run->row_count) ARRAY_PUSH(store->runs, *run);
+    pthread_mutex_unlock(&store->lock);
+    *run = (Run){0};
+}
+
+static int compare_runs(const void *left, const void *right) {
+    uint64_t one = ((const Run *)left)->number, other = ((const Run *)right)->number;
+    return (one > other) - (one < other);
+}
+
+void store_order_runs(Store *store) {
+    if (store->runs.count) qsort(store->runs.items, store->runs.count, sizeof(Run), compare_runs);
+}
+
+static void add_extent(Run *run, Extent extent) {
+    Extent *last = run->extents.count ? &run->extents.items[run->extents.count - 1] : NULL;
+    bool follows = last && (last->memory ? last->memory + last->size == extent.memory
+                                         : !extent.memory && last->offset + last->size == extent.offset);
+    if (follows)
+        last->size += extent.size;
+    else
+        ARRAY_PUSH(run->extents, extent);
+    run->size += extent.size;
+}
+
+void run_append(Run *run, Run *later) {
+    for (size_t i = 0; i < later->extents.count; i++) add_extent(run, later->extents.items[i]);
+    run->row_count += later->row_count;
+    run->largest_page = larger(run->largest_page, later->largest_page);
+    ARRAY_FREE(later->extents);
+    *later = (Run){0};
+}
+
+static void create_file(Store *store) {
+    store->descriptor = open_unnamed_file(store->folder);
+    if (store->descriptor < 0) fail_to_spill(store, "create");
+}
+
+static void spill_outgoing(RunWriter *writer) {
+    Store *store = writer->store;
+    Text pages = buffer_text(&writer->outgoing);
+    if (pages.length == 0) return;
+    pthread_mutex_lock(&store->lock);
+    if (store->descriptor < 0) create_file(store);
+    uint64_t offset = store->spilled_size;
+    store->spilled_size += pages.length;
+    pthread_mutex_unlock(&store->lock);
+    if (!write_fully_at(store->descriptor, pages, offset)) fail_to_spill(store, "write");
+    add_extent(&writer->run, (Extent){NULL, offset, pages.length});
+    writer->outgoing.length = 0;
+}
+
+/* The count only rises, so once a page has been spilled all later ones are. */
+static void end_page(RunWriter *writer) {
+    size_t size = draft_size(&writer->draft);
+    writer->run.largest_page = larger(writer->run.largest_page, size);
+    if ((writer->store->resident_size += size) <= writer->store->tuning->resident_memory) {
+        char *page = arena_allocate(&writer->arena, size);
+        draft_move_to(&writer->draft, page);
+        add_extent(&writer->run, (Extent){page, 0, size});
+        return;
+    }
+    draft_move_to(&writer->draft, buffer_room(&writer->outgoing, size));
+    writer->outgoing.length += size;
+    if (writer->outgoing.length >= writer->store->tuning->output_size / 2) spill_outgoing(writer);
+}
+
+/* If the pages of all runs ended at about the same rows, a merge would get them in bursts. */
+static size_t next_page_size(const RunWriter *writer) {
+    size_t size = writer->store->tuning->page_size;
+    return writer->run.largest_page
+               ? size
+               : (size_t)(mix_words(writer->run.number + 1, 0x9e3779b97f4a7c15U) >> 48) * size >> 16;
+}
+
+void run_writer_add(RunWriter *writer, uint32_t part, Text key, const Item *rows, size_t count) {
+    writer->run.row_count += count;
+    while (count) {
+        size_t size = next_page_size(writer), added = draft_add(&writer->draft, size, part, key, rows, count);
+        rows += added;
+        count -= added;
+        if (count || draft_size(&writer->draft) >= size) end_page(writer);
+    }
+}
+
+void run_writer_end(RunWriter *writer) {
+    if (writer->draft.rows.count) end_page(writer);
+    spill_outgoing(writer);
+}
+
+void run_writer_free(RunWriter *writer) {
+    pthread_mutex_lock(&writer->store->lock);
+    if (writer->arena.claimed) ARRAY_PUSH(writer->store->arenas, writer->arena);
+    pthread_mutex_unlock(&writer->store->lock);
+    draft_free(&writer->draft);
+    buffer_free(&writer->outgoing);
+}
+
+static Page *read_page(const Store *store, uint64_t offset) {
+    uint32_t size;
+    if (!read_fully_at(store->descriptor, &size, sizeof size, offset)) fail_to_spill(store, "read");
+    char *block = allocate(PADDING + size + PADDING);
+    Page *page = (Page *)(void *)(block + PADDING);
+    if (!read_fully_at(store->descriptor, page, size, offset)) fail_to_spill(store, "read");
+    page->holders = 1;
+    return page;
+}
+
+Page *run_reader_next(RunReader *reader, const Store *store) {
+    if (reader->extent == reader->run->extents.count) return NULL;
+    const Extent *extent = &reader->run->extents.items[reader->extent];
+    Page *page = extent->memory ? (Page *)(void *)(extent->memory + reader->offset)
+                                : read_page(store, extent->offset + reader->offset);
+    reader->offset += page->size;
+    if (reader->offset == extent->size) *reader = (RunReader){reader->run, reader->extent + 1, 0};
+    return page;
+}
+
+void page_hold(Page *page) {
+    if (page->holders) page->holders++;
+}
+
+void page_release(Page *page) {
+    if (page->holders && --page->holders == 0) free((char *)page - PADDING);
+}

@@ -1,0 +1,24 @@
+#include "mrtool/engine/tuning.h"
+
+#include "mrtool/base/machine.h"
+
+Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
+    if (memory == 0) memory = larger(machine_memory() / 2, LEAST_MEMORY);
+    Tuning tuning = {.threads = smaller(threads ? threads : machine_processors(), memory / (8 * MEBIBYTE))};
+    size_t share = memory / 4 * 3 / tuning.threads;
+    /* A fold gains from keeping its table for as long as it can. A scan seals a run for each block anyway. */
+    tuning.worker_memory = is_fold ? share : smaller(share, 256 * MEBIBYTE);
+    tuning.resident_memory = memory - tuning.threads * tuning.worker_memory;
+    tuning.least_block = is_fold ? 256 * KIBIBYTE : smaller(MEBIBYTE, share / 8);
+    tuning.greatest_block = is_fold ? tuning.least_block : tuning.worker_memory / 8;
+    tuning.page_size = clamped(share / 1024, 4 * KIBIBYTE, 32 * KIBIBYTE);
+    /* A slice can get a page of every run at once, and takes several times their size to work on. */
+    tuning.merge_memory = tuning.worker_memory / 8;
+    tuning.slice_size = smaller(256 * KIBIBYTE, share / 32);
+    tuning.output_size = smaller(4 * MEBIBYTE, share / 8);
+    return tuning;
+}
+
+size_t tuning_block_size(const Tuning *tuning, uint64_t size) {
+    return clamped(size / (16 * tuning->threads), tuning->least_block, tuning->greatest_block);
+}

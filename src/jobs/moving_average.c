@@ -1,0 +1,205 @@
+/* moving-average: for each row of a key, in time order, the mean of each window that ends with it. */
+
+#include "mrtool/jobs/jobs.h"
+
+#include <math.h>
+
+/* Most rows fit in their item: a coefficient, its decimal places, and the shape of one time.
+ * The others keep a Decimal and the shape of each time in a blob. */
+enum {
+    PLACES_BITS = 4,
+    COEFFICIENT_SHIFT = SHAPE_BITS + PLACES_BITS,
+    COEFFICIENT_BITS = 63 - COEFFICIENT_SHIFT,
+    STORED_DECIMAL = 20
+};
+
+static void pack_long(const Batch *batch, size_t row, Item *item, Arena *arena) {
+    size_t time_count = batch->schema->counts[ROLE_TIME];
+    char *data = item_make(item, batch->times + row, time_count, BATCH_ROWS, false,
+                           STORED_DECIMAL + time_count * sizeof(uint32_t), arena);
+    data = mempcpy(data, &batch->values[row].number, STORED_DECIMAL);
+    for (size_t i = 0; i < time_count; i++)
+        data = mempcpy(data, &(uint32_t){value_shape(&batch->times[i * BATCH_ROWS + row])}, sizeof(uint32_t));
+}
+
+static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
+    (void)query;
+    const size_t time_count = batch->schema->counts[ROLE_TIME];
+    for (size_t i = 0; i < batch->count; i++) {
+        const Decimal *value = &batch->values[i].number;
+        uint64_t order = time_count ? value_order(&batch->times[i]) : 0,
+                 shape = time_count ? value_shape(&batch->times[i]) : 0;
+        uint64_t places = (uint64_t) - (int64_t)value->exponent;
+        bool fits =
+            ((Uint128)value->coefficient + ((uint64_t)1 << (COEFFICIENT_BITS - 1))) >> COEFFICIENT_BITS ==
+                0 &&
+            places >> PLACES_BITS == 0;
+        if (LIKELY(fits && time_count <= 1 && !order_has_remainder(order))) {
+            rows[i] = item_inline(order, (uint64_t)value->coefficient << COEFFICIENT_SHIFT |
+                                             places << SHAPE_BITS | shape);
+        } else {
+            pack_long(batch, i, &rows[i], arena);
+        }
+    }
+}
+
+HOT_INLINE Decimal value_of(Item row) {
+    if (LIKELY(item_is_inline(row))) {
+        return (Decimal){(int64_t)row.detail >> (COEFFICIENT_SHIFT + 1),
+                         -(int32_t)(item_bits(row) >> SHAPE_BITS & ((1 << PLACES_BITS) - 1))};
+    }
+    Decimal value;
+    memcpy(&value, item_data(row).bytes, STORED_DECIMAL);
+    return value;
+}
+
+HOT_INLINE Value next_time(OrderReader *times, Item row, size_t index) {
+    uint32_t shape = item_bits(row) & ((1 << SHAPE_BITS) - 1);
+    if (!item_is_inline(row))
+        memcpy(&shape, item_data(row).bytes + STORED_DECIMAL + index * sizeof shape, sizeof shape);
+    return order_read(times, false, shape);
+}
+
+HOT_INLINE Value first_time(Item row) {
+    OrderReader times = order_reader(row);
+    return next_time(&times, row, 0);
+}
+
+typedef struct {
+    Windows windows;
+    KeptItem last; /* of the series so far */
+} Series;
+
+static size_t result_size(const Query *query) { return query->span_count * sizeof(Average); }
+
+static void *open_series(const Scope *scope) {
+    Series *series = allocate_zeroed(1, sizeof *series);
+    windows_start(&series->windows, scope->query->spans, scope->query->span_count);
+    return series;
+}
+
+static void close_series(void *state) {
+    Series *series = state;
+    windows_free(&series->windows);
+    buffer_free(&series->last.tail);
+    free(series);
+}
+
+/* With no key found, a repeated time is the sign of several series that would be averaged together. */
+static void refuse_repeated_times(Series *series, const Stretch *stretch) {
+    for (size_t i = 0; i < stretch->count; i++) {
+        Item row = stretch->rows[i];
+        if (i ? item_compare(stretch->rows[i - 1], row) != 0
+              : stretch->starts_key || !kept_item_ties(&series->last, row))
+            continue;
+        char time[NUMBER_ROOM];
+        Value value = first_time(row);
+        fail(STATUS_FAILED,
+             "the time %s comes twice, so the input may hold several series, but no key column was found; "
+             "name it with -k COLUMN, use -k :file for a series in each file, or -k none for one series",
+             shown(text_between(time, value_print(time, &value))).string);
+    }
+    keep_item(&series->last, stretch->rows[stretch->count - 1]);
+}
+
+static Moment moment_of(Item row) {
+    Value time = first_time(row);
+    Moment moment = time.moment;
+    if (time.kind == KIND_NUMBER) moment_from_number(time.number, &moment);
+    return moment;
+}
+
+static void advance(void *state, const Scope *scope, const Stretch *stretch) {
+    Series *series = state;
+    Average *averages = stretch->results;
+    if (scope->schema->lacks_key && scope->schema->counts[ROLE_TIME]) refuse_repeated_times(series, stretch);
+    if (stretch->starts_key) windows_clear(&series->windows);
+    for (size_t i = 0; i < stretch->count; i++, averages += series->windows.window_count) {
+        Decimal value = value_of(stretch->rows[i]);
+        Moment moment = series->windows.is_timed ? moment_of(stretch->rows[i]) : (Moment){0};
+        windows_push(&series->windows, &value, &moment, averages, stretch->arena);
+    }
+}
+
+static inline bool is_shown(const Query *query, const Average *averages, size_t window) {
+    return !query->wants_full_windows || averages[window].count == (uint64_t)query->spans[window].length;
+}
+
+static inline bool shows_any(const Query *query, const Average *averages) {
+    for (size_t window = 0; window < query->span_count; window++) {
+        if (is_shown(query, averages, window)) return true;
+    }
+    return false;
+}
+
+static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
+    const Query *query = scope->query;
+    const Average *averages = stretch->results;
+    for (size_t i = 0; i < stretch->count; i++, averages += query->span_count) {
+        if (!shows_any(query, averages)) continue;
+        row_key(out);
+        OrderReader times = order_reader(stretch->rows[i]);
+        for (size_t column = 0; column < scope->schema->counts[ROLE_TIME]; column++) {
+            Value time = next_time(&times, stretch->rows[i], column);
+            row_value(out, &time);
+        }
+        for (size_t window = 0; window < query->span_count; window++) {
+            if (is_shown(query, averages, window))
+                row_average(out, &averages[window], query->precision);
+            else
+                row_absent(out);
+        }
+        row_end(out);
+    }
+}
+
+static void plot(const Scope *scope, const Stretch *stretch, Chart *chart) {
+    const Query *query = scope->query;
+    const Average *averages = stretch->results;
+    double *heights = arena_allocate(stretch->arena, chart->line_count * sizeof *heights);
+    size_t time_count = smaller(scope->schema->counts[ROLE_TIME], 2);
+    for (size_t i = 0; i < stretch->count; i++, averages += query->span_count) {
+        Value times[2];
+        OrderReader reader = order_reader(stretch->rows[i]);
+        for (size_t column = 0; column < time_count; column++)
+            times[column] = next_time(&reader, stretch->rows[i], column);
+        heights[0] = decimal_to_double(value_of(stretch->rows[i]));
+        for (size_t window = 0; window < query->span_count; window++) {
+            heights[window + 1] = is_shown(query, averages, window)
+                                      ? sum_to_double(&averages[window].sum) / (double)averages[window].count
+                                      : (double)NAN;
+        }
+        chart_add(chart, times, time_count, heights);
+    }
+}
+
+static void label(const Scope *scope, Form *form) {
+    for (size_t i = 0; i < scope->schema->counts[ROLE_TIME]; i++)
+        form_add_label(form, schema_columns(scope->schema, ROLE_TIME)[i].name, "time");
+    for (size_t i = 0; i < scope->query->span_count; i++) {
+        Text name = scope->query->spans[i].name;
+        form_add_label(form, TEXT(""), "sma_%.*s", (int)name.length, name.bytes);
+    }
+}
+
+const Job moving_average_job = {
+    .name = "moving-average",
+    .alias = "sma",
+    .summary = "moving averages of each key's values, in time order",
+    .description = "Prints the key, the time and one mean for each window, for every row in time order.\n"
+                   "A window that is not yet full averages what it has.",
+    .example = "printf '2024-01-02,10\\n2024-01-03,20\\n' | mrtool sma -w 2",
+    .options = TAKES_WINDOW | TAKES_PRECISION,
+    .roles = {.key = NEED_IF_FOUND,
+              .time = NEED_ALWAYS,
+              .key_names = (const char *const[]){"symbol", "ticker", "code", "ts_code", "url", "name",
+                                                 "股票代码", "代码", NULL},
+              .value_names = {(const char *const[]){"close", "close/last", "value", "price", "收盘价", "收盘",
+                                                    NULL}},
+              .classics = (const Classic[]){{.width = 3, .positions = {{1}, {2}, {3}}},
+                                            {.width = 2, .positions = {{0}, {1}, {2}}},
+                                            {.width = 1, .positions = {{0}, {0}, {1}}},
+                                            {0}}},
+    .label = label,
+    .scan = &(const Scan){pack, result_size, open_series, advance, emit, plot, close_series},
+};
