@@ -8,10 +8,14 @@ struct ArenaBlock {
     char bytes[];
 };
 
-/* Blocks double, so a small arena stays small and a large one lies mostly in huge pages. */
+/* Blocks grow fast, so a small arena stays small and a large one lies mostly in huge pages. */
 static ArenaBlock *new_block(const Arena *arena, size_t room) {
-    size_t size = larger(room + 8, clamped(arena->claimed, KIBIBYTE, 32 * MEBIBYTE));
-    ArenaBlock *block = allocate(sizeof *block + PADDING + size + PADDING);
+    const size_t overhead = sizeof(ArenaBlock) + 2 * (size_t)PADDING;
+    size_t usual = arena->claimed < 128 * KIBIBYTE ? 2 * arena->claimed + KIBIBYTE
+                                                   : smaller(arena->claimed, 32 * MEBIBYTE);
+    if (usual >= MEBIBYTE) usual = rounded_up(usual, 2 * MEBIBYTE);
+    size_t size = larger(room + 8, usual - overhead);
+    ArenaBlock *block = allocate(size + overhead);
     block->size = size;
     memset(block->bytes, 0, PADDING);
     return block;

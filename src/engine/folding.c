@@ -22,7 +22,8 @@ Item folding_pack(Folding *folding, const char *states) {
 }
 
 bool folding_merge(const Folding *folding, char *states, Item item, Arena *arena) {
-    Unpacker packed = {item_bytes(&item), false};
+    Item padded[2] = {item};
+    Unpacker packed = {item_bytes(padded), false};
     for (size_t i = 0; i < folding->columns; i++)
         folding->fold->merge(states + i * folding->fold->state_size, &packed, arena);
     return !packed.broken && packed.rest.length == 0;

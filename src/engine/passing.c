@@ -10,9 +10,9 @@ static bool write_if_typed(const Scope *scope, Role role, Item item, size_t fiel
             if (is_this_field) row_absent(out);
             return is_this_field;
         }
-        Spelling any_date = {.has_date = true};
-        Value value = order_read(&reader, scope->query->is_reversed,
-                                 columns[i].kind == KIND_NUMBER ? 0 : any_date.bits);
+        Spelling any_date = spelling_of(PARTS_DAY, true, 0, ZONE_NONE);
+        Value value;
+        order_read(&reader, scope->query->is_reversed, columns[i].kind == KIND_NUMBER ? 0 : any_date, &value);
         if (!is_this_field || value.kind != KIND_NUMBER) continue;
         row_value(out, &value);
         return true;

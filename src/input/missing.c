@@ -22,7 +22,7 @@ bool is_missing_text(Text text, const Request *request) {
 bool is_missing_number(const Decimal *number, const Request *request) {
     for (size_t i = 0; i < request->missing_count; i++) {
         Value missing;
-        if (read_flag_number(request->missing[i], &missing) && decimal_compare(*number, missing.number) == 0)
+        if (read_flag_number(request->missing[i], &missing) && decimal_compare(number, &missing.number) == 0)
             return true;
     }
     return false;

@@ -6,7 +6,7 @@ static void add(char *const *states, size_t offset, const Value *values, size_t 
     for (size_t i = 0; i < count; i++) {
         if (UNLIKELY(values[i].kind != KIND_NUMBER)) continue;
         Average *average = (void *)(states[i] + offset);
-        sum_add(&average->sum, &values[i].number, arena);
+        sum_add(&average->sum, values[i].number, arena);
         average->count++;
     }
 }

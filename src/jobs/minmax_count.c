@@ -11,8 +11,8 @@ typedef struct {
 static bool is_better_spelled(const Value *value, const Value *held) {
     if (value_shape(value) == value_shape(held)) return false;
     char one[MOMENT_ROOM], other[MOMENT_ROOM];
-    return text_compare(text_between(one, moment_print(one, &value->moment)),
-                        text_between(other, moment_print(other, &held->moment))) < 0;
+    return text_compare(text_between(one, moment_print(one, value->moment)),
+                        text_between(other, moment_print(other, held->moment))) < 0;
 }
 
 static inline void widen(Bounds *bounds, const Value *least, const Value *greatest, uint64_t count) {
@@ -41,7 +41,9 @@ static void pack(const void *state, Buffer *out) {
 static void merge(void *state, Unpacker *packed, Arena *arena) {
     (void)arena;
     uint64_t count = (uint64_t)unpack_count(packed);
-    Value least = value_unpack(packed), greatest = value_unpack(packed);
+    Value least, greatest;
+    value_unpack(packed, &least);
+    value_unpack(packed, &greatest);
     widen(state, &least, &greatest, count);
 }
 

@@ -48,21 +48,22 @@ HOT_INLINE Decimal value_of(Item row) {
         return (Decimal){(int64_t)row.detail >> (COEFFICIENT_SHIFT + 1),
                          -(int32_t)(item_bits(row) >> SHAPE_BITS & ((1 << PLACES_BITS) - 1))};
     }
-    Decimal value;
-    memcpy(&value, item_data(row).bytes, STORED_DECIMAL);
-    return value;
+    const char *data = item_data(row).bytes;
+    int32_t exponent;
+    memcpy(&exponent, data + sizeof(Int128), sizeof exponent);
+    return (Decimal){(Int128)((Uint128)load_word(data + 8) << 64 | load_word(data)), exponent};
 }
 
-HOT_INLINE Value next_time(OrderReader *times, Item row, size_t index) {
+HOT_INLINE void read_next_time(OrderReader *times, Item row, size_t index, Value *time) {
     uint32_t shape = item_bits(row) & ((1 << SHAPE_BITS) - 1);
     if (!item_is_inline(row))
         memcpy(&shape, item_data(row).bytes + STORED_DECIMAL + index * sizeof shape, sizeof shape);
-    return order_read(times, false, shape);
+    order_read(times, false, shape, time);
 }
 
-HOT_INLINE Value first_time(Item row) {
+HOT_INLINE void read_first_time(Item row, Value *time) {
     OrderReader times = order_reader(row);
-    return next_time(&times, row, 0);
+    read_next_time(&times, row, 0, time);
 }
 
 typedef struct {
@@ -93,7 +94,8 @@ static void refuse_repeated_times(Series *series, const Stretch *stretch) {
               : stretch->starts_key || !kept_item_ties(&series->last, row))
             continue;
         char time[NUMBER_ROOM];
-        Value value = first_time(row);
+        Value value;
+        read_first_time(row, &value);
         fail(STATUS_FAILED,
              "the time %s comes twice, so the input may hold several series, but no key column was found; "
              "name it with -k COLUMN, use -k :file for a series in each file, or -k none for one series",
@@ -102,22 +104,28 @@ static void refuse_repeated_times(Series *series, const Stretch *stretch) {
     keep_item(&series->last, stretch->rows[stretch->count - 1]);
 }
 
-static Moment moment_of(Item row) {
-    Value time = first_time(row);
-    Moment moment = time.moment;
-    if (time.kind == KIND_NUMBER) moment_from_number(time.number, &moment);
-    return moment;
+static void read_moment(Item row, Moment *moment) {
+    Value time;
+    read_first_time(row, &time);
+    if (time.kind == KIND_NUMBER)
+        moment_from_number(time.number, moment);
+    else
+        *moment = time.moment;
 }
 
 static void advance(void *state, const Scope *scope, const Stretch *stretch) {
     Series *series = state;
-    Average *averages = stretch->results;
+    Windows *windows = &series->windows;
     if (scope->schema->lacks_key && scope->schema->counts[ROLE_TIME]) refuse_repeated_times(series, stretch);
-    if (stretch->starts_key) windows_clear(&series->windows);
-    for (size_t i = 0; i < stretch->count; i++, averages += series->windows.window_count) {
-        Decimal value = value_of(stretch->rows[i]);
-        Moment moment = series->windows.is_timed ? moment_of(stretch->rows[i]) : (Moment){0};
-        windows_push(&series->windows, &value, &moment, averages, stretch->arena);
+    if (stretch->starts_key) windows_clear(windows);
+    for (size_t done = 0, count; done < stretch->count; done += count) {
+        Vacancy vacancy = windows_vacancy(windows, stretch->count - done);
+        const Item *rows = stretch->rows + done;
+        count = vacancy.count;
+        for (size_t i = 0; i < count; i++) vacancy.values[i] = value_of(rows[i]);
+        for (size_t i = 0; vacancy.moments && i < count; i++) read_moment(rows[i], &vacancy.moments[i]);
+        windows_advance(windows, count, (Average *)stretch->results + done * windows->window_count,
+                        stretch->arena);
     }
 }
 
@@ -140,7 +148,8 @@ static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
         row_key(out);
         OrderReader times = order_reader(stretch->rows[i]);
         for (size_t column = 0; column < scope->schema->counts[ROLE_TIME]; column++) {
-            Value time = next_time(&times, stretch->rows[i], column);
+            Value time;
+            read_next_time(&times, stretch->rows[i], column, &time);
             row_value(out, &time);
         }
         for (size_t window = 0; window < query->span_count; window++) {
@@ -162,7 +171,7 @@ static void plot(const Scope *scope, const Stretch *stretch, Chart *chart) {
         Value times[2];
         OrderReader reader = order_reader(stretch->rows[i]);
         for (size_t column = 0; column < time_count; column++)
-            times[column] = next_time(&reader, stretch->rows[i], column);
+            read_next_time(&reader, stretch->rows[i], column, &times[column]);
         heights[0] = decimal_to_double(value_of(stretch->rows[i]));
         for (size_t window = 0; window < query->span_count; window++) {
             heights[window + 1] = is_shown(query, averages, window)

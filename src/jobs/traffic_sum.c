@@ -5,7 +5,7 @@
 static void add(char *const *states, size_t offset, const Value *values, size_t count, Arena *arena) {
     for (size_t i = 0; i < count; i++) {
         if (LIKELY(values[i].kind == KIND_NUMBER))
-            sum_add((void *)(states[i] + offset), &values[i].number, arena);
+            sum_add((void *)(states[i] + offset), values[i].number, arena);
     }
 }
 

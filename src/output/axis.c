@@ -1,7 +1,5 @@
 #include "mrtool/output/axis.h"
 
-#include "mrtool/value/moment.h"
-
 #include <stdio.h>
 
 /* The most steps from one end to the other, which leaves room for labels with a date and a clock time. */
@@ -47,10 +45,9 @@ static void mark_numbers(Axis *axis) {
 }
 
 static void label_time(Tick *tick, AxisKind kind, Parts parts) {
-    Moment moment = {(int64_t)tick->at * MICROSECONDS_A_SECOND,
-                     0,
-                     {.parts = parts & 3U, .has_date = kind == AXIS_OF_DATES}};
-    *moment_print(tick->label, &moment) = '\0';
+    Moment moment = {(int64_t)tick->at * MICROSECONDS_A_SECOND, 0,
+                     spelling_of(parts, kind == AXIS_OF_DATES, 0, ZONE_NONE)};
+    *moment_print(tick->label, moment) = '\0';
     char *divider = strchr(tick->label, 'T');
     if (divider) *divider = ' ';
 }

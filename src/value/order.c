@@ -2,7 +2,9 @@
 
 static uint64_t first_far_rank(void) { return near_rank(NEAR_POWER_LIMIT, FIRST_OF_17_DIGITS); }
 
-static Uint128 all_digits(Uint128 magnitude) { return magnitude * power_of_ten(DECIMAL_DIGITS - digit_count(magnitude)); }
+static Uint128 all_digits(Uint128 magnitude) {
+    return magnitude * power_of_ten(DECIMAL_DIGITS - digit_count(magnitude));
+}
 
 uint64_t long_order_distance(Uint128 magnitude, int exponent) {
     if (magnitude == 0) return 0;
@@ -15,7 +17,8 @@ uint64_t long_order_distance(Uint128 magnitude, int exponent) {
 
 void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]) {
     bool is_number = value->kind == KIND_NUMBER;
-    Uint128 rest = is_number ? all_digits(magnitude_of(value->number.coefficient)) : value->moment.nanoseconds;
+    Uint128 rest =
+        is_number ? all_digits(magnitude_of(value->number.coefficient)) : value->moment.nanoseconds;
     if (reversed != (is_number && value->number.coefficient < 0)) rest = ~rest;
     store_big_endian(remainder, (uint64_t)(rest >> 64));
     store_big_endian(remainder + 8, (uint64_t)rest);
@@ -43,24 +46,17 @@ static Decimal exact_magnitude(uint64_t rank) {
     return (Decimal){digits, -places};
 }
 
-static Decimal number_from_order(uint64_t order, const char *remainder, bool reversed) {
+void number_from_order(uint64_t order, const char *remainder, bool reversed, Decimal *number) {
     bool negative = order < ORDER_OF_ZERO;
     uint64_t rank = (negative ? ORDER_OF_ZERO - order : order - ORDER_OF_ZERO) / 2;
-    Decimal number = order_has_remainder(order)
-                         ? (Decimal){(Int128)(load_remainder(remainder, reversed != negative) % power_of_ten(DECIMAL_DIGITS)),
-                                     power_of_rank(rank) + 1 - DECIMAL_DIGITS}
-                         : exact_magnitude(rank);
-    return negative ? decimal_negated(number) : number;
+    Decimal magnitude = order_has_remainder(order)
+                            ? (Decimal){(Int128)(load_remainder(remainder, reversed != negative) %
+                                                 power_of_ten(DECIMAL_DIGITS)),
+                                        power_of_rank(rank) + 1 - DECIMAL_DIGITS}
+                            : exact_magnitude(rank);
+    *number = negative ? decimal_negated(magnitude) : magnitude;
 }
 
-Value value_from_order(uint64_t order, const char *remainder, bool reversed, uint32_t shape) {
-    Value value = {.kind = (uint8_t)shape_kind(shape)};
-    if (reversed) order = order_reversed(order);
-    if (value.kind == KIND_NUMBER) {
-        value.number = number_from_order(order, remainder, reversed);
-        return value;
-    }
-    value.moment = (Moment){.microseconds = (int64_t)(order / 2), .spelling.bits = shape};
-    if (order_has_remainder(order)) value.moment.nanoseconds = (uint32_t)load_remainder(remainder, reversed);
-    return value;
+uint32_t nanoseconds_from_remainder(const char *remainder, bool reversed) {
+    return (uint32_t)load_remainder(remainder, reversed);
 }

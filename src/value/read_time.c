@@ -7,11 +7,14 @@ typedef struct {
     DateOrder order;
     Date date;
     unsigned hour, minute, second, nanoseconds;
-    Spelling spelling;
+    Parts parts;
+    unsigned fraction_digits, zone;
     Flaw flaw; /* found in a text that may yet prove to be no time at all */
 } Reading;
 
-static inline char peek(const Reading *reading) { return (char)(reading->at < reading->end ? *reading->at : '\0'); }
+static inline char peek(const Reading *reading) {
+    return (char)(reading->at < reading->end ? *reading->at : '\0');
+}
 
 static inline bool take(Reading *reading, char byte) {
     bool found = peek(reading) == byte;
@@ -45,9 +48,13 @@ static inline size_t take_digits(Reading *reading, unsigned *number) {
     return count;
 }
 
-static inline bool take_one_or_two_digits(Reading *reading, unsigned *number) { return take_digits(reading, number) - 1 < 2; }
+static inline bool take_one_or_two_digits(Reading *reading, unsigned *number) {
+    return take_digits(reading, number) - 1 < 2;
+}
 
-static inline unsigned pair_at(const char *digits) { return (unsigned)(digits[0] * 10 + digits[1] - '0' * 11); }
+static inline unsigned pair_at(const char *digits) {
+    return (unsigned)(digits[0] * 10 + digits[1] - '0' * 11);
+}
 
 /* Whether the next bytes fit a pattern of 16, in which 0 is any digit. */
 HOT_INLINE bool fits(const Reading *reading, const char pattern[16], size_t length) {
@@ -64,7 +71,8 @@ static bool take_year(Reading *reading, bool may_be_short) {
 }
 
 static bool take_month_name(Reading *reading) {
-    static const char names[12][10] = {"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"};
+    static const char names[12][10] = {"january", "february", "march",     "april",   "may",      "june",
+                                       "july",    "august",   "september", "october", "november", "december"};
     const char *end = reading->at;
     while (end < reading->end && is_letter(*end)) end++;
     Text word = text_between(reading->at, end);
@@ -82,7 +90,7 @@ static bool take_month_name(Reading *reading) {
 
 static bool end_at_month(Reading *reading) {
     reading->date.day = 1;
-    reading->spelling.parts = PARTS_MONTH;
+    reading->parts = PARTS_MONTH;
     return reading->at == reading->end;
 }
 
@@ -111,7 +119,8 @@ static bool take_date_after_year(Reading *reading) {
         if (take(reading, separator)) return take_one_or_two_digits(reading, &date->day);
         return separator != '.' && end_at_month(reading);
     }
-    if (!take_word(reading, TEXT("年")) || !take_one_or_two_digits(reading, &date->month) || !take_word(reading, TEXT("月"))) {
+    if (!take_word(reading, TEXT("年")) || !take_one_or_two_digits(reading, &date->month) ||
+        !take_word(reading, TEXT("月"))) {
         return false;
     }
     if (reading->at == reading->end) return end_at_month(reading);
@@ -138,7 +147,8 @@ static bool take_date_after_small_number(Reading *reading, unsigned first, size_
     }
     unsigned second;
     size_t second_digits = take_digits(reading, &second);
-    if (separator == ' ' || separator == ',' || second_digits - 1 >= 2 || !take(reading, separator)) return false;
+    if (separator == ' ' || separator == ',' || second_digits - 1 >= 2 || !take(reading, separator))
+        return false;
     place_day_and_month(reading, first, second, is_dotted ? ORDER_DAY_FIRST : reading->order);
     /* 09.10.13 is a date, but 1.2.13 is more likely a version. */
     return take_year(reading, !is_dotted || first_digits + second_digits == 4);
@@ -156,7 +166,7 @@ static bool take_any_date(Reading *reading) {
 
 HOT_INLINE bool take_date(Reading *reading) {
     static const char iso[16] = "0000-00-00";
-    reading->spelling = (Spelling){.parts = PARTS_DAY, .has_date = true};
+    reading->parts = PARTS_DAY;
     if (!fits(reading, iso, 10)) return take_any_date(reading);
     const char *at = reading->at;
     reading->date = (Date){pair_at(at) * 100 + pair_at(at + 2), pair_at(at + 5), pair_at(at + 8)};
@@ -172,13 +182,13 @@ static inline bool take_fraction(Reading *reading) {
         return true;
     }
     reading->nanoseconds *= (unsigned)powers_of_ten[9 - digits];
-    reading->spelling.fraction_digits = digits & 15;
+    reading->fraction_digits = (unsigned)digits;
     return digits > 0;
 }
 
 HOT_INLINE bool take_clock(Reading *reading) {
     static const char full[16] = "00:00:00";
-    reading->spelling.parts = PARTS_SECOND;
+    reading->parts = PARTS_SECOND;
     if (fits(reading, full, 8)) {
         reading->hour = pair_at(reading->at);
         reading->minute = pair_at(reading->at + 3);
@@ -186,11 +196,12 @@ HOT_INLINE bool take_clock(Reading *reading) {
         reading->at += 8;
         return take_fraction(reading);
     }
-    if (!take_one_or_two_digits(reading, &reading->hour) || !take(reading, ':') || take_digits(reading, &reading->minute) != 2) {
+    if (!take_one_or_two_digits(reading, &reading->hour) || !take(reading, ':') ||
+        take_digits(reading, &reading->minute) != 2) {
         return false;
     }
     if (take(reading, ':')) return take_digits(reading, &reading->second) == 2 && take_fraction(reading);
-    reading->spelling.parts = PARTS_MINUTE;
+    reading->parts = PARTS_MINUTE;
     return true;
 }
 
@@ -206,8 +217,9 @@ static void take_half_of_day(Reading *reading) {
 static bool take_zone(Reading *reading) {
     bool west = take(reading, '-');
     if (!west && !take(reading, '+')) {
-        reading->spelling.zone = ZONE_UTC;
-        return take_word(reading, TEXT("z")) || take_word(reading, TEXT("utc")) || take_word(reading, TEXT("gmt"));
+        reading->zone = ZONE_UTC;
+        return take_word(reading, TEXT("z")) || take_word(reading, TEXT("utc")) ||
+               take_word(reading, TEXT("gmt"));
     }
     unsigned hours, minutes = 0;
     size_t digits = take_digits(reading, &hours);
@@ -218,22 +230,23 @@ static bool take_zone(Reading *reading) {
         return false;
     }
     if (hours > 23 || minutes > 59) reading->flaw = FLAW_NO_SUCH_TIME;
-    reading->spelling.zone = zone_of(west, hours * 60 + minutes) & 0xFFF;
+    reading->zone = zone_of(west, hours * 60 + minutes);
     return true;
 }
 
 static bool take_clock_suffix(Reading *reading) {
-    if (!take_blanks(reading)) take_word(reading, TEXT("\xE2\x80\xAF")); /* the space that ICU puts before AM */
+    if (!take_blanks(reading))
+        take_word(reading, TEXT("\xE2\x80\xAF")); /* the space that ICU puts before AM */
     take_half_of_day(reading);
     return reading->at == reading->end || (take_zone(reading) && reading->at == reading->end);
 }
 
-HOT_INLINE bool take_time(Reading *reading) {
-    bool is_clock_alone = reading->end - reading->at > 2 && (reading->at[1] == ':' || reading->at[2] == ':');
-    if (!is_clock_alone) {
+HOT_INLINE bool take_time(Reading *reading, bool has_date) {
+    if (has_date) {
         if (!take_date(reading)) return false;
         if (reading->at == reading->end) return true;
-        if (!take(reading, 'T') && !take(reading, ' ') && !(take(reading, ',') && take(reading, ' '))) return false;
+        if (!take(reading, 'T') && !take(reading, ' ') && !(take(reading, ',') && take(reading, ' ')))
+            return false;
         if (peek(reading) == ' ') take_blanks(reading);
     }
     return take_clock(reading) && (reading->at == reading->end || take_clock_suffix(reading));
@@ -241,16 +254,20 @@ HOT_INLINE bool take_time(Reading *reading) {
 
 Flaw read_time(Text text, DateOrder order, Value *value) {
     Reading reading = {.at = text.bytes, .end = text_end(text), .order = order};
-    if (!take_time(&reading)) return FLAW_SPELLING;
-    bool has_date = reading.spelling.has_date;
-    if ((has_date && !date_exists(reading.date)) || reading.hour > 23 || reading.minute > 59 || reading.second > 59) {
+    bool has_date = text.length < 3 || (text.bytes[1] != ':' && text.bytes[2] != ':');
+    if (!take_time(&reading, has_date)) return FLAW_SPELLING;
+    if ((has_date && !date_exists(reading.date)) || reading.hour > 23 || reading.minute > 59 ||
+        reading.second > 59) {
         return FLAW_NO_SUCH_TIME;
     }
     if (reading.flaw) return reading.flaw;
-    int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY + (reading.hour * 60 + reading.minute) * 60 + reading.second;
-    value->moment = (Moment){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 - zone_microseconds(reading.spelling.zone),
-                             .nanoseconds = reading.nanoseconds % 1000,
-                             .spelling = reading.spelling};
+    int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY +
+                      (reading.hour * 60 + reading.minute) * 60 + reading.second;
+    value->moment =
+        (Moment){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 -
+                                 zone_microseconds(reading.zone),
+                 .nanoseconds = reading.nanoseconds % 1000,
+                 .spelling = spelling_of(reading.parts, has_date, reading.fraction_digits, reading.zone)};
     value->kind = has_date ? KIND_DATE : KIND_CLOCK;
     return FLAW_NONE;
 }

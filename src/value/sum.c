@@ -25,7 +25,7 @@ static void wide_add(WideSum *wide, Decimal number) {
     }
 }
 
-static bool rescale(Decimal *number, int exponent) {
+HOT_INLINE bool rescale(Decimal *number, int exponent) {
     int shift = number->exponent - exponent;
     if (shift && number->coefficient) {
         if (digit_count(magnitude_of(number->coefficient)) + shift > DECIMAL_DIGITS) return false;
@@ -35,7 +35,7 @@ static bool rescale(Decimal *number, int exponent) {
     return true;
 }
 
-static bool add_narrow(Sum *sum, Decimal number) {
+HOT_INLINE bool add_narrow(Sum *sum, Decimal number) {
     Decimal total = {sum->coefficient, sum->exponent};
     int exponent = number.exponent < total.exponent ? number.exponent : total.exponent;
     /* An empty sum gives up a fine scale that it no longer needs. */
@@ -48,18 +48,19 @@ static bool add_narrow(Sum *sum, Decimal number) {
     return true;
 }
 
-void sum_add_rescaling(Sum *sum, const Decimal *number, Arena *arena) {
+void sum_add_rescaling(Sum *sum, Int128 coefficient, int exponent, Arena *arena) {
+    Decimal number = {coefficient, exponent};
     if (!sum_is_wide(sum)) {
-        if (number->coefficient == 0 || add_narrow(sum, *number)) return;
+        if (coefficient == 0 || add_narrow(sum, number)) return;
         WideSum *wide = arena_allocate_zeroed(arena, 1, sizeof *wide);
         wide_add(wide, (Decimal){sum->coefficient, sum->exponent});
         *sum = (Sum){.wide = wide, .exponent = SUM_IS_WIDE};
     }
-    wide_add(sum->wide, *number);
+    wide_add(sum->wide, number);
 }
 
 /* Decimals that add up to the sum. There is at least one. */
-static size_t sum_terms(const Sum *sum, Decimal terms[LIMB_COUNT]) {
+static inline size_t sum_terms(const Sum *sum, Decimal terms[LIMB_COUNT]) {
     size_t count = 0;
     terms[0] = sum_is_wide(sum) ? (Decimal){0} : (Decimal){sum->coefficient, sum->exponent};
     for (int limb = 0; sum_is_wide(sum) && limb < LIMB_COUNT; limb++) {
@@ -71,7 +72,7 @@ static size_t sum_terms(const Sum *sum, Decimal terms[LIMB_COUNT]) {
 void sum_add_sum(Sum *sum, const Sum *other, Arena *arena) {
     Decimal terms[LIMB_COUNT];
     size_t count = sum_terms(other, terms);
-    for (size_t i = 0; i < count; i++) sum_add(sum, &terms[i], arena);
+    for (size_t i = 0; i < count; i++) sum_add(sum, terms[i], arena);
 }
 
 bool sum_narrow(Sum *sum) {
@@ -90,7 +91,8 @@ bool sum_narrow(Sum *sum) {
 
 Sum sum_copy(const Sum *sum, Arena *arena) {
     Sum copy = *sum;
-    if (sum_is_wide(sum)) copy.wide = memcpy(arena_allocate(arena, sizeof(WideSum)), sum->wide, sizeof(WideSum));
+    if (sum_is_wide(sum))
+        copy.wide = memcpy(arena_allocate(arena, sizeof(WideSum)), sum->wide, sizeof(WideSum));
     return copy;
 }
 
@@ -109,8 +111,10 @@ static bool take_magnitude(WideSum *wide) {
 
 void sum_to_digits(const Sum *sum, SumDigits *out) {
     WideSum wide = {{0}};
-    if (sum_is_wide(sum)) wide = *sum->wide;
-    else wide_add(&wide, (Decimal){sum->coefficient, sum->exponent});
+    if (sum_is_wide(sum))
+        wide = *sum->wide;
+    else
+        wide_add(&wide, (Decimal){sum->coefficient, sum->exponent});
     out->negative = take_magnitude(&wide);
     out->count = 0;
     int lowest = 0;
@@ -148,7 +152,6 @@ void sum_pack(Buffer *out, const Sum *sum) {
 
 void sum_add_packed(Sum *sum, Unpacker *in, Arena *arena) {
     for (size_t count = unpack_at_most(in, LIMB_COUNT); count > 0; count--) {
-        Decimal term = decimal_unpack(in);
-        sum_add(sum, &term, arena);
+        sum_add(sum, decimal_unpack(in), arena);
     }
 }

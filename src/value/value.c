@@ -15,19 +15,20 @@ void value_pack(Buffer *out, const Value *value) {
         decimal_pack(out, value->number);
         return;
     }
-    pack_count(out, (uint64_t)value->moment.microseconds);
-    pack_count(out, value->moment.nanoseconds);
+    uint64_t microseconds = (uint64_t)value->moment.microseconds;
+    pack_count(out, microseconds / MICROSECONDS_A_SECOND);
+    pack_count(out, microseconds % MICROSECONDS_A_SECOND * 1000 + value->moment.nanoseconds);
 }
 
-Value value_unpack(Unpacker *in) {
+void value_unpack(Unpacker *in, Value *value) {
     uint32_t shape = (uint32_t)unpack_at_most(in, (1U << SHAPE_BITS) - 1);
-    Value value = {.kind = (uint8_t)shape_kind(shape)};
-    if (value.kind == KIND_NUMBER) {
-        value.number = decimal_unpack(in);
-        return value;
+    value->kind = (uint8_t)shape_kind(shape);
+    if (shape == 0) {
+        value->number = decimal_unpack(in);
+        return;
     }
-    value.moment.spelling.bits = shape;
-    value.moment.microseconds = (int64_t)unpack_at_most(in, INT64_MAX / 2);
-    value.moment.nanoseconds = (uint32_t)unpack_at_most(in, 999);
-    return value;
+    /* In two parts that each pack into a word. */
+    int64_t seconds = (int64_t)unpack_at_most(in, (size_t)1 << 40);
+    uint32_t nanoseconds = (uint32_t)unpack_at_most(in, 999999999);
+    value->moment = (Moment){seconds * MICROSECONDS_A_SECOND + nanoseconds / 1000, nanoseconds % 1000, shape};
 }

@@ -2,16 +2,22 @@
 
 #include "mrtool/base/memory.h"
 
+enum { ROWS_AT_ONCE = 128 };
+
 bool span_read(Text text, Span *span) {
     static const struct {
         char letter;
         SpanUnit unit;
         int64_t seconds;
-    } units[] = {{'s', SPAN_ELAPSED, 1}, {'m', SPAN_ELAPSED, 60}, {'h', SPAN_ELAPSED, 3600},
-                 {'d', SPAN_ON_CLOCK, SECONDS_A_DAY}, {'w', SPAN_ON_CLOCK, 7 * SECONDS_A_DAY}};
+    } units[] = {{'s', SPAN_ELAPSED, 1},
+                 {'m', SPAN_ELAPSED, 60},
+                 {'h', SPAN_ELAPSED, 3600},
+                 {'d', SPAN_ON_CLOCK, SECONDS_A_DAY},
+                 {'w', SPAN_ON_CLOCK, 7 * SECONDS_A_DAY}};
     *span = (Span){.unit = SPAN_ROWS, .length = 1, .name = text};
     for (size_t i = 0; text.length && i < COUNT_OF(units); i++) {
-        if (text_end(text)[-1] == units[i].letter) *span = (Span){units[i].unit, units[i].seconds * MICROSECONDS_A_SECOND, text};
+        if (text_end(text)[-1] == units[i].letter)
+            *span = (Span){units[i].unit, units[i].seconds * MICROSECONDS_A_SECOND, text};
     }
     text.length -= span->unit != SPAN_ROWS;
     uint64_t count;
@@ -28,7 +34,8 @@ bool spans_need_times(const Span *spans, size_t count) {
 }
 
 void windows_start(Windows *windows, const Span *spans, size_t count) {
-    *windows = (Windows){.windows = allocate_zeroed(count, sizeof(Window)), .window_count = count,
+    *windows = (Windows){.windows = allocate_zeroed(count, sizeof(Window)),
+                         .window_count = count,
                          .is_timed = spans_need_times(spans, count)};
     for (size_t i = 0; i < count; i++) windows->windows[i].span = spans[i];
 }
@@ -58,7 +65,7 @@ static void *doubled(void *ring, size_t size) {
 
 static void grow_ring(Windows *windows) {
     if (windows->capacity == 0) {
-        windows->capacity = 8;
+        windows->capacity = 2 * (size_t)ROWS_AT_ONCE;
         windows->values = allocate_zeroed(windows->capacity, sizeof(Decimal));
         if (windows->is_timed) windows->moments = allocate_zeroed(windows->capacity, sizeof(Moment));
         return;
@@ -74,18 +81,13 @@ static inline bool has_expired(const Span *span, const Moment *oldest, const Mom
     return age - (newest->nanoseconds < oldest->nanoseconds) >= span->length;
 }
 
-/* Drops the rows that the arrival of `newest` pushes out. */
-static inline void expire(const Windows *windows, Window *window, const Moment *newest) {
-    Average *average = &window->average;
-    for (; average->count; average->count--) {
-        size_t oldest = (windows->pushed - average->count) & (windows->capacity - 1);
-        if (window->span.unit == SPAN_ROWS ? average->count < (uint64_t)window->span.length
-                                           : !has_expired(&window->span, &windows->moments[oldest], newest)) {
-            return;
-        }
-        Decimal leaving = decimal_negated(windows->values[oldest]);
-        sum_add(&average->sum, &leaving, &window->arena);
-    }
+Vacancy windows_vacancy(Windows *windows, size_t wanted) {
+    uint64_t held = 0;
+    for (size_t i = 0; i < windows->window_count; i++) held = larger(held, windows->windows[i].average.count);
+    if (held + ROWS_AT_ONCE > windows->capacity) grow_ring(windows);
+    size_t next = windows->pushed & (windows->capacity - 1);
+    return (Vacancy){windows->values + next, windows->is_timed ? windows->moments + next : NULL,
+                     smaller(smaller(wanted, ROWS_AT_ONCE), windows->capacity - next)};
 }
 
 static void report_wide(Window *window, Average *average, Arena *arena) {
@@ -93,20 +95,29 @@ static void report_wide(Window *window, Average *average, Arena *arena) {
     average->sum = sum_copy(&window->average.sum, arena);
 }
 
-void windows_push(Windows *windows, const Decimal *value, const Moment *moment, Average *averages, Arena *arena) {
-    uint64_t held = 0;
-    for (size_t i = 0; i < windows->window_count; i++) {
-        Window *window = &windows->windows[i];
-        expire(windows, window, moment);
-        sum_add(&window->average.sum, value, &window->arena);
-        averages[i].count = ++window->average.count;
-        averages[i].sum.coefficient = window->average.sum.coefficient;
-        averages[i].sum.exponent = window->average.sum.exponent;
-        if (UNLIKELY(sum_is_wide(&window->average.sum))) report_wide(window, &averages[i], arena);
-        held = larger(held, window->average.count);
+static void advance_window(const Windows *windows, Window *window, size_t row_count, Average *out,
+                           Arena *arena) {
+    const Decimal *values = windows->values;
+    const Moment *moments = windows->moments;
+    const size_t mask = windows->capacity - 1, stride = windows->window_count;
+    const Span span = window->span;
+    Sum *sum = &window->average.sum;
+    uint64_t oldest = windows->pushed - window->average.count, end = windows->pushed + row_count;
+    for (uint64_t row = windows->pushed; row < end; row++, out += stride) {
+        for (; span.unit == SPAN_ROWS ? row - oldest >= (uint64_t)span.length
+                                      : has_expired(&span, &moments[oldest & mask], &moments[row & mask]);
+             oldest++) {
+            sum_add(sum, decimal_negated(values[oldest & mask]), &window->arena);
+        }
+        sum_add(sum, values[row & mask], &window->arena);
+        *out = (Average){{.coefficient = sum->coefficient, .exponent = sum->exponent}, row + 1 - oldest};
+        if (UNLIKELY(sum_is_wide(sum))) report_wide(window, out, arena);
     }
-    if (UNLIKELY(held > windows->capacity)) grow_ring(windows);
-    size_t newest = windows->pushed++ & (windows->capacity - 1);
-    windows->values[newest] = *value;
-    if (windows->is_timed) windows->moments[newest] = *moment;
+    window->average.count = end - oldest;
+}
+
+void windows_advance(Windows *windows, size_t count, Average *averages, Arena *arena) {
+    for (size_t i = 0; i < windows->window_count; i++)
+        advance_window(windows, &windows->windows[i], count, averages + i, arena);
+    windows->pushed += count;
 }

@@ -1,5 +1,6 @@
-/* Compact bytes for values that are stored in runs or sent between stages: whole numbers at seven bits a
- * byte, and texts after their length. Unpacking never reads past its input; it sets `broken` instead. */
+/* Compact bytes for values that are stored in runs or sent between stages. A whole number takes as many
+ * bytes as its first has low zero bits, plus one, so no loop runs over them; a first byte of 0 announces all
+ * sixteen. A text follows its length. Unpacking needs padding, and sets `broken` instead of overrunning. */
 #ifndef MRTOOL_BASE_PACKING_H
 #define MRTOOL_BASE_PACKING_H
 
@@ -10,15 +11,21 @@ typedef struct {
     bool broken;
 } Unpacker;
 
-static inline void pack_count(Buffer *out, Uint128 count) {
-    char *at = buffer_room(out, 19);
-    for (; count >= 0x80; count >>= 7) *at++ = (char)(count | 0x80);
-    *at++ = (char)count;
-    buffer_end_at(out, at);
+HOT_INLINE void pack_count(Buffer *out, Uint128 count) {
+    char *at = buffer_room(out, 1 + sizeof count);
+    if (LIKELY(count >> 56 == 0)) {
+        unsigned size = (bit_width((uint64_t)count | 1) + 6) / 7;
+        out->length += size;
+        store_word(at, (2 * (uint64_t)count + 1) << (size - 1));
+        return;
+    }
+    out->length += 1 + sizeof count;
+    *at = 0;
+    memcpy(at + 1, &count, sizeof count);
 }
 
 /* The sign goes in the lowest bit, so that small negative numbers are short too. */
-static inline void pack_signed(Buffer *out, Int128 number) {
+HOT_INLINE void pack_signed(Buffer *out, Int128 number) {
     pack_count(out, (Uint128)number << 1 ^ (Uint128)(number >> 127));
 }
 
@@ -27,18 +34,17 @@ static inline void pack_text(Buffer *out, Text text) {
     buffer_append(out, text);
 }
 
-static inline Uint128 unpack_count(Unpacker *in) {
-    Uint128 count = 0;
-    for (size_t i = 0; i < in->rest.length && i < 19; i++) {
-        unsigned char byte = (unsigned char)in->rest.bytes[i];
-        count |= (Uint128)(byte & 0x7F) << (7 * i);
-        if (byte < 0x80) {
-            in->rest = text_after(in->rest, i + 1);
-            return count;
-        }
+HOT_INLINE Uint128 unpack_count(Unpacker *in) {
+    const char *at = in->rest.bytes;
+    uint64_t word = load_word(at);
+    size_t size = LIKELY(word & 0xFF) ? lowest_bit(word) + 1 : 1 + sizeof(Uint128);
+    if (UNLIKELY(size > in->rest.length)) {
+        in->broken = true;
+        return 0;
     }
-    in->broken = true;
-    return 0;
+    in->rest = text_after(in->rest, size);
+    if (LIKELY(size <= sizeof word)) return word << (64 - 8 * size) >> (64 - 7 * size);
+    return (Uint128)load_word(at + 9) << 64 | load_word(at + 1);
 }
 
 static inline size_t unpack_at_most(Unpacker *in, size_t most) {
@@ -47,7 +53,7 @@ static inline size_t unpack_at_most(Unpacker *in, size_t most) {
     return count > most ? 0 : (size_t)count;
 }
 
-static inline Int128 unpack_signed(Unpacker *in) {
+HOT_INLINE Int128 unpack_signed(Unpacker *in) {
     Uint128 folded = unpack_count(in);
     return (Int128)(folded >> 1 ^ (0 - (folded & 1)));
 }

@@ -1,6 +1,6 @@
 /* Sixteen bytes at a time.
  *
- * Loads, comparisons and logic are the compiler's own vector operators, on every processor. Only two
+ * Loads, comparisons and logic are the compiler's own vector operators, on every processor. Only three
  * primitives need instructions that it cannot derive. Each has an SSE2 form, a NEON form and a portable
  * twin, which is the tests' oracle and the form for other processors (or with -DMRTOOL_PORTABLE). */
 #ifndef MRTOOL_BASE_VECTOR_H
@@ -33,12 +33,20 @@ static inline Vector vector_select(Vector flags, Vector if_set, Vector if_clear)
     return (if_set & flags) | (if_clear & ~flags);
 }
 
+/* Each byte moves one place on, and a zero comes in first. */
+static inline Vector vector_shifted_up(Vector vector) {
+    return __builtin_shufflevector((Vector){0}, vector, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
+                                   28, 29, 30);
+}
+
 /* 32 bytes of 0xFF, then 32 of 0, then 16 of 0xFF: any run of flags is one load from it. */
 extern const uint64_t vector_edges[10];
 
 /* Flags on the first `count` bytes (up to 32, for use on two vectors), or on the last (up to 16). */
 static inline const char *leading_flags(size_t count) { return (const char *)vector_edges + 32 - count; }
-static inline Vector vector_last(size_t count) { return vector_load((const char *)vector_edges + 48 + count); }
+static inline Vector vector_last(size_t count) {
+    return vector_load((const char *)vector_edges + 48 + count);
+}
 
 /* Bit i is set where byte i is flagged. */
 static inline unsigned portable_mask(Vector flags) {
@@ -54,6 +62,13 @@ static inline uint64_t portable_number(Vector digits) {
     return number;
 }
 
+/* The inverse, for a number under 10^16. */
+static inline Vector portable_digits(uint64_t number) {
+    Vector digits = {0};
+    for (unsigned i = 16; i > 0; i--, number /= 10) digits[i - 1] = (unsigned char)(number % 10);
+    return digits;
+}
+
 #if defined(VECTOR_SSE2)
 
 static inline unsigned vector_mask(Vector flags) { return (unsigned)_mm_movemask_epi8((__m128i)flags); }
@@ -64,6 +79,20 @@ static inline uint64_t vector_number(Vector digits) {
     __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
     uint64_t halves = (uint64_t)_mm_cvtsi128_si64(eights);
     return (halves & UINT32_MAX) * 100000000 + (halves >> 32);
+}
+
+/* Each step halves every lane at once, dividing by multiplication. */
+static inline Vector vector_digits(uint64_t number) {
+    __m128i eights = _mm_set_epi64x((int64_t)(number % 100000000), (int64_t)(number / 100000000));
+    __m128i upper = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x(109951163)), 40);
+    __m128i fours = _mm_add_epi64(
+        upper, _mm_slli_epi64(_mm_sub_epi64(eights, _mm_mul_epu32(upper, _mm_set1_epi64x(10000))), 32));
+    upper = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32(5243)), 3);
+    __m128i pairs = _mm_add_epi32(
+        upper, _mm_slli_epi32(_mm_sub_epi16(fours, _mm_madd_epi16(upper, _mm_set1_epi32(100))), 16));
+    upper = _mm_mulhi_epu16(pairs, _mm_set1_epi16(6554));
+    return (Vector)_mm_sub_epi16(_mm_slli_epi16(pairs, 8),
+                                 _mm_mullo_epi16(upper, _mm_set1_epi16((10 << 8) - 1)));
 }
 
 #elif defined(VECTOR_NEON)
@@ -81,9 +110,19 @@ static inline uint64_t vector_number(Vector digits) {
     return vgetq_lane_u64(eights, 0) * 100000000 + vgetq_lane_u64(eights, 1);
 }
 
+static inline Vector vector_digits(uint64_t number) {
+    uint32_t high = (uint32_t)(number / 100000000), low = (uint32_t)(number % 100000000);
+    uint32x4_t fours = {high / 10000, high % 10000, low / 10000, low % 10000};
+    uint32x4_t hundreds = vshrq_n_u32(vmulq_n_u32(fours, 5243), 19);
+    uint16x8_t pairs = vreinterpretq_u16_u32(vsliq_n_u32(hundreds, vmlsq_n_u32(fours, hundreds, 100), 16));
+    uint16x8_t tens = vshrq_n_u16(vmulq_n_u16(pairs, 103), 10);
+    return (Vector)vsliq_n_u16(tens, vmlsq_n_u16(pairs, tens, 10), 8);
+}
+
 #else
 
 static inline unsigned vector_mask(Vector flags) { return portable_mask(flags); }
+static inline Vector vector_digits(uint64_t number) { return portable_digits(number); }
 static inline uint64_t vector_number(Vector digits) { return portable_number(digits); }
 
 #endif

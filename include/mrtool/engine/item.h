@@ -73,7 +73,7 @@ static inline OrderReader order_reader(Item item) {
     return (OrderReader){item.order, item_tail(item).bytes, false};
 }
 
-static inline Value order_read(OrderReader *reader, bool reversed, uint32_t shape) {
+HOT_INLINE void order_read(OrderReader *reader, bool reversed, uint32_t shape, Value *value) {
     if (reader->has_started) {
         reader->order = load_big_endian(reader->tail);
         reader->tail += sizeof(uint64_t);
@@ -81,7 +81,7 @@ static inline Value order_read(OrderReader *reader, bool reversed, uint32_t shap
     reader->has_started = true;
     const char *remainder = reader->tail;
     if (order_has_remainder(reader->order)) reader->tail += REMAINDER_SIZE;
-    return value_from_order(reader->order, remainder, reversed, shape);
+    value_from_order(reader->order, remainder, reversed, shape, value);
 }
 
 /* A row's place in the order, kept after its page is gone. All zeros at first. */

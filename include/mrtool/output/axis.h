@@ -2,7 +2,7 @@
 #ifndef MRTOOL_OUTPUT_AXIS_H
 #define MRTOOL_OUTPUT_AXIS_H
 
-#include "mrtool/base/basics.h"
+#include "mrtool/value/moment.h"
 
 /* Times are in seconds, from the same origin as a Moment. */
 typedef enum { AXIS_OF_NUMBERS, AXIS_OF_DATES, AXIS_OF_CLOCK } AxisKind;
@@ -11,7 +11,7 @@ enum { TICK_LIMIT = 16 };
 
 typedef struct {
     double at;
-    char label[48];
+    char label[MOMENT_ROOM];
 } Tick;
 
 typedef struct {

@@ -3,9 +3,10 @@
 #define MRTOOL_VALUE_DECIMAL_H
 
 #include "mrtool/base/packing.h"
+#include "mrtool/base/vector.h"
 
 enum {
-    DECIMAL_DIGITS = 38,      /* the most that a number may have */
+    DECIMAL_DIGITS = 38,       /* the most that a number may have */
     DECIMAL_POWER_LIMIT = 400, /* magnitudes run from 1e-400 to 1e400 */
     /* No digit of a number, or of a sum of 2^64 of them, lies further than this from the point. */
     DECIMAL_REACH = 450,
@@ -42,19 +43,59 @@ static inline int digit_count(Uint128 magnitude) {
     return LIKELY(magnitude >> 64 == 0) ? word_digit_count((uint64_t)magnitude) : long_digit_count(magnitude);
 }
 
-static inline Decimal decimal_negated(Decimal number) { return (Decimal){-number.coefficient, number.exponent}; }
+static inline Decimal decimal_negated(Decimal number) {
+    return (Decimal){-number.coefficient, number.exponent};
+}
 
-int decimal_compare(Decimal left, Decimal right);
+int decimal_compare_rescaling(const Decimal *left, const Decimal *right);
+
+static inline int decimal_compare(const Decimal *left, const Decimal *right) {
+    if (left->exponent != right->exponent) return decimal_compare_rescaling(left, right);
+    return (left->coefficient > right->coefficient) - (left->coefficient < right->coefficient);
+}
+
 double decimal_to_double(Decimal number);
 
 /* The printers need NUMBER_ROOM bytes, and return the end of the text. */
 typedef enum { KEEP_ZEROS, DROP_ZEROS } TrailingZeros;
-char *decimal_print(char *out, Decimal number, TrailingZeros zeros);
+char *decimal_print_long(char *out, Int128 coefficient, int exponent, TrailingZeros zeros);
+
+/* Up to sixteen digits, with the point among them, are laid out in one vector. */
+HOT_INLINE char *decimal_print(char *out, Decimal number, TrailingZeros zeros) {
+    int64_t word = (int64_t)number.coefficient;
+    uint64_t sign = (uint64_t)(word >> 63), magnitude = ((uint64_t)word ^ sign) - sign;
+    size_t places = (size_t) - (int64_t)number.exponent;
+    if (UNLIKELY(word != number.coefficient || magnitude >= powers_of_ten[16] || places > 15)) {
+        return decimal_print_long(out, number.coefficient, number.exponent, zeros);
+    }
+    size_t length = larger((size_t)word_digit_count(magnitude), places + 1), whole = length - places;
+    Vector digits = vector_digits(magnitude * powers_of_ten[16 - length]), text = digits + '0';
+    *out = '-';
+    out += word < 0;
+    if (places == 0) {
+        vector_store(out, text);
+        return out + length;
+    }
+    if (zeros == DROP_ZEROS)
+        length = bit_width((vector_mask(vector_equal(digits, 0)) ^ 0xFFFF) | 1U << (whole - 1));
+    vector_store(out + 1, text);
+    vector_store(out, vector_select(vector_load(leading_flags(whole)), text, vector_shifted_up(text)));
+    out[whole] = '.';
+    return out + length + (length > whole);
+}
 
 /* The same for a coefficient of any length, given as digits with no leading zero. */
 char *digits_print(char *out, bool negative, Text digits, int exponent, TrailingZeros zeros);
 
-void decimal_pack(Buffer *out, Decimal number);
-Decimal decimal_unpack(Unpacker *in);
+HOT_INLINE void decimal_pack(Buffer *out, Decimal number) {
+    pack_signed(out, number.coefficient);
+    pack_signed(out, number.exponent);
+}
+
+HOT_INLINE Decimal decimal_unpack(Unpacker *in) {
+    Int128 coefficient = unpack_signed(in), exponent = unpack_signed(in);
+    in->broken |= magnitude_of(exponent) > DECIMAL_REACH;
+    return (Decimal){coefficient, in->broken ? 0 : (int32_t)exponent};
+}
 
 #endif

@@ -1,4 +1,5 @@
-/* Moment: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it was typed in. */
+/* Moment: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it was typed in.
+ */
 #ifndef MRTOOL_VALUE_MOMENT_H
 #define MRTOOL_VALUE_MOMENT_H
 
@@ -6,18 +7,19 @@
 
 typedef enum { PARTS_MONTH, PARTS_DAY, PARTS_MINUTE, PARTS_SECOND } Parts;
 
-/* All that printing needs besides the instant, in SPELLING_BITS bits. */
-typedef union {
-    struct {
-        unsigned parts : 2; /* the finest of Parts that was typed */
-        unsigned has_date : 1;
-        unsigned fraction_digits : 4;
-        unsigned zone : 12; /* ZONE_NONE, ZONE_UTC, or from zone_of() */
-    };
-    uint32_t bits;
-} Spelling;
+/* All that printing needs besides the instant. From the lowest bit up: the finest of Parts that was typed
+ * (2 bits), whether there is a date (1), the digits of the fraction (4), and the zone (12). */
+typedef uint32_t Spelling;
 
-enum { SPELLING_BITS = 19, ZONE_NONE = 0, ZONE_UTC = 1, MOMENT_ROOM = 48 };
+enum { SPELLING_BITS = 19, ZONE_NONE = 0, ZONE_UTC = 1, MOMENT_ROOM = 64 };
+
+static inline Spelling spelling_of(Parts parts, bool has_date, unsigned fraction_digits, unsigned zone) {
+    return parts | (unsigned)has_date << 2 | fraction_digits << 3 | zone << 7;
+}
+static inline Parts spelling_parts(Spelling spelling) { return (Parts)(spelling & 3); }
+static inline bool spelling_has_date(Spelling spelling) { return spelling & 4; }
+static inline unsigned spelling_fraction_digits(Spelling spelling) { return spelling >> 3 & 15; }
+static inline unsigned spelling_zone(Spelling spelling) { return spelling >> 7; }
 
 typedef struct {
     int64_t microseconds; /* UTC, since 0000-03-01; a clock time alone lies on day 1. Always positive. */
@@ -36,13 +38,14 @@ typedef struct {
 static inline unsigned zone_of(bool west, unsigned minutes) { return 2 + 2 * minutes + west; }
 
 static inline int64_t zone_microseconds(unsigned zone) {
-    int64_t minutes = zone <= ZONE_UTC ? 0 : (zone - 2) / 2;
+    if (LIKELY(zone <= ZONE_UTC)) return 0;
+    int64_t minutes = (zone - 2) / 2;
     return (zone & 1 ? -minutes : minutes) * 60 * MICROSECONDS_A_SECOND;
 }
 
 /* The time that the clock on the wall showed. */
 static inline int64_t moment_local(const Moment *moment) {
-    return moment->microseconds + zone_microseconds(moment->spelling.zone);
+    return moment->microseconds + zone_microseconds(spelling_zone(moment->spelling));
 }
 
 static inline int moment_compare(const Moment *left, const Moment *right) {
@@ -52,7 +55,8 @@ static inline int moment_compare(const Moment *left, const Moment *right) {
 
 static inline bool date_exists(Date date) {
     static const unsigned char longest[] = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    if (date.year - 1 >= 9999 || date.month - 1 >= 12 || date.day - 1 >= longest[date.month - 1]) return false;
+    if (date.year - 1 >= 9999 || date.month - 1 >= 12 || date.day - 1 >= longest[date.month - 1])
+        return false;
     return LIKELY(date.month * 32 + date.day != 2 * 32 + 29) ||
            (date.year % 4 == 0 && (date.year % 100 != 0 || date.year % 400 == 0));
 }
@@ -63,12 +67,21 @@ static inline int64_t date_to_days(Date date) {
     return year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + date.day - 1;
 }
 
-Date date_from_days(int64_t days);
+static inline Date date_from_days(int64_t days) {
+    unsigned quarters = 4 * (unsigned)days + 3;
+    unsigned century = quarters / 146097, quarters_in_century = quarters % 146097 | 3;
+    unsigned day_of_year = quarters_in_century % 1461 / 4;
+    /* The month in the upper half and the day in the lower, after Neri and Schneider. */
+    unsigned month_and_day = 2141 * day_of_year + 197913, early = day_of_year >= 306;
+    return (Date){.year = 100 * century + quarters_in_century / 1461 + early,
+                  .month = (month_and_day >> 16) - 12 * early,
+                  .day = (month_and_day & 0xFFFF) / 2141 + 1};
+}
 
 /* Reads a whole number as YYYYMMDD[hh[mm[ss]]], or as epoch seconds or milliseconds. */
 bool moment_from_number(Decimal number, Moment *moment);
 
 /* ISO 8601. Needs MOMENT_ROOM bytes. */
-char *moment_print(char *out, const Moment *moment);
+char *moment_print(char *out, Moment moment);
 
 #endif

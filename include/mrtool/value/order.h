@@ -54,7 +54,20 @@ static inline uint64_t order_reversed(uint64_t order) { return 0 - order; }
 
 void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]);
 
+void number_from_order(uint64_t order, const char *remainder, bool reversed, Decimal *number);
+uint32_t nanoseconds_from_remainder(const char *remainder, bool reversed);
+
 /* The inverse. `remainder` is read only for an odd word, and `shape` is from value_shape(). */
-Value value_from_order(uint64_t order, const char *remainder, bool reversed, uint32_t shape);
+HOT_INLINE void value_from_order(uint64_t order, const char *remainder, bool reversed, uint32_t shape,
+                                 Value *value) {
+    if (reversed) order = order_reversed(order);
+    value->kind = (uint8_t)shape_kind(shape);
+    if (shape == 0)
+        number_from_order(order, remainder, reversed, &value->number);
+    else
+        value->moment =
+            (Moment){(int64_t)(order / 2),
+                     order_has_remainder(order) ? nanoseconds_from_remainder(remainder, reversed) : 0, shape};
+}
 
 #endif

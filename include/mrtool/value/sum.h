@@ -20,18 +20,19 @@ typedef struct {
 
 enum { SUM_IS_WIDE = 1 << 20, SUM_DIGITS_ROOM = 1024 };
 
-void sum_add_rescaling(Sum *sum, const Decimal *number, Arena *arena);
+void sum_add_rescaling(Sum *sum, Int128 coefficient, int exponent, Arena *arena);
 
-HOT_INLINE void sum_add(Sum *sum, const Decimal *number, Arena *arena) {
+HOT_INLINE void sum_add(Sum *sum, Decimal number, Arena *arena) {
     /* Multiplying even by one costs less than guessing wrong whether 1.5 follows 1.25. */
-    unsigned shift = (unsigned)(number->exponent - sum->exponent);
-    int64_t word = (int64_t)number->coefficient;
+    unsigned shift = (unsigned)(number.exponent - sum->exponent);
+    int64_t word = (int64_t)number.coefficient;
     Int128 total;
-    if (LIKELY(shift <= 18 && word == number->coefficient &&
-               !__builtin_add_overflow(sum->coefficient, (Int128)word * (int64_t)powers_of_ten[shift], &total))) {
+    if (LIKELY(shift <= 18 && word == number.coefficient &&
+               !__builtin_add_overflow(sum->coefficient, (Int128)word * (int64_t)powers_of_ten[shift],
+                                       &total))) {
         sum->coefficient = total;
     } else {
-        sum_add_rescaling(sum, number, arena);
+        sum_add_rescaling(sum, number.coefficient, number.exponent, arena);
     }
 }
 

@@ -43,14 +43,14 @@ static inline bool value_is_present(const Value *value) { return value->kind <= 
 
 /* Both are present, and of one kind. */
 static inline int value_compare(const Value *left, const Value *right) {
-    return left->kind == KIND_NUMBER ? decimal_compare(left->number, right->number)
+    return left->kind == KIND_NUMBER ? decimal_compare(&left->number, &right->number)
                                      : moment_compare(&left->moment, &right->moment);
 }
 
 /* Needs NUMBER_ROOM bytes. */
-static inline char *value_print(char *out, const Value *value) {
+HOT_INLINE char *value_print(char *out, const Value *value) {
     return value->kind == KIND_NUMBER ? decimal_print(out, value->number, DROP_ZEROS)
-                                      : moment_print(out, &value->moment);
+                                      : moment_print(out, value->moment);
 }
 
 /* A present value's kind and spelling as one small number, which is 0 for numbers. With its place in the
@@ -58,17 +58,17 @@ static inline char *value_print(char *out, const Value *value) {
 enum { SHAPE_BITS = SPELLING_BITS };
 
 static inline uint32_t value_shape(const Value *value) {
-    return value->kind == KIND_NUMBER ? 0 : value->moment.spelling.bits;
+    return value->kind == KIND_NUMBER ? 0 : value->moment.spelling;
 }
 
 static inline Kind shape_kind(uint32_t shape) {
     if (shape == 0) return KIND_NUMBER;
-    return ((Spelling){.bits = shape}).has_date ? KIND_DATE : KIND_CLOCK;
+    return spelling_has_date(shape) ? KIND_DATE : KIND_CLOCK;
 }
 
 const char *kind_name(Kind kind);
 
 void value_pack(Buffer *out, const Value *value);
-Value value_unpack(Unpacker *in);
+void value_unpack(Unpacker *in, Value *value);
 
 #endif

@@ -48,8 +48,17 @@ void windows_start(Windows *windows, const Span *spans, size_t count);
 void windows_clear(Windows *windows);
 void windows_free(Windows *windows);
 
-/* Adds a row and writes each window's average, which stays valid as long as `arena` does.
- * `moment` is read only if `is_timed`. */
-void windows_push(Windows *windows, const Decimal *value, const Moment *moment, Average *averages, Arena *arena);
+/* Room in the ring for the next rows: at least one, and at most as many as are wanted. */
+typedef struct {
+    Decimal *values;
+    Moment *moments; /* NULL unless a window is a span of time */
+    size_t count;
+} Vacancy;
+
+Vacancy windows_vacancy(Windows *windows, size_t wanted);
+
+/* Moves over the `count` rows that were put in the vacancy. For each row in turn it writes the average of
+ * each window, which stays valid as long as `arena` does. */
+void windows_advance(Windows *windows, size_t count, Average *averages, Arena *arena);
 
 #endif
