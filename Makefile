@@ -1,6 +1,6 @@
 VERSION := 1.0.0
 
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 BUILD ?= build
 PROGRAM ?= mrtool
 

@@ -3,7 +3,7 @@
 #include "mrtool/engine/sort.h"
 
 /* Slots, while they double, and the items that sort the keys. */
-enum { OVERHEAD_OF_KEY = 64, PREFETCH_DISTANCE = 12, SEALS_A_BLOCK = 1 << 24 };
+enum { OVERHEAD_OF_KEY = 48, PREFETCH_DISTANCE = 16, SEALS_A_BLOCK = 1 << 24 };
 
 static bool is_fold(const Collector *collector) { return collector->plan->job->fold != NULL; }
 
@@ -135,14 +135,15 @@ static Text key_of_detail(uint64_t detail) { return key_of_state(detail_address(
 static void sort_keys(Collector *collector) {
     const Partitioner *partitioner = &collector->plan->partitioner;
     size_t count = collector->table.count;
-    ARRAY_RESERVE(collector->keys, 2 * count);
-    Item *keys = collector->keys.items;
+    ARRAY_RESERVE(collector->keys, count);
+    ARRAY_RESERVE(collector->sorted, larger(count, collector->rows.count));
+    Item *keys = collector->keys.items, *scratch = collector->sorted.items;
     for (size_t i = 0; i < count; i++) keys[i].detail = (uintptr_t)key_table_state(&collector->table, i);
-    sort_by_text(keys, count, keys + count, key_of_detail);
+    sort_by_text(keys, count, scratch, key_of_detail);
     bool is_parted = partitioner_is_used(partitioner);
     for (size_t i = 0; i < count; i++)
         keys[i].order = is_parted ? partitioner_place(partitioner, key_of_detail(keys[i].detail)) : 0;
-    if (is_parted) sort_by_order(keys, count, keys + count);
+    if (is_parted) sort_by_order(keys, count, scratch);
 }
 
 /* The keys are visited out of the order in which they lie in memory. */
@@ -153,17 +154,23 @@ static char *visit_key(const Collector *collector, size_t index) {
             (const char *)detail_address(keys[index + PREFETCH_DISTANCE].detail) - sizeof(KeyImage);
         PREFETCH(entry);
         PREFETCH(entry + collector->table.entry_size - 1);
+        prefetch_key(detail_address(keys[index + PREFETCH_DISTANCE / 2].detail));
     }
     return detail_address(keys[index].detail);
 }
 
+/* A fold's table may be most of the memory in use, so each step frees what the next has no use for. */
 static void write_states(Collector *collector) {
+    key_table_drop_slots(&collector->table);
+    sort_keys(collector);
+    ARRAY_FREE(collector->sorted);
     for (size_t i = 0; i < collector->table.count; i++) {
         const char *state = visit_key(collector, i);
         Item packed = folding_pack(&collector->folding, state);
         run_writer_add(&collector->writer, (uint32_t)collector->keys.items[i].order, key_of_state(state),
                        &packed, 1);
     }
+    ARRAY_FREE(collector->keys);
 }
 
 /* A counting sort by key, which leaves each key's count at the end of its rows. */
@@ -180,8 +187,15 @@ static void group_rows(Collector *collector) {
         sorted[(*row_count_of(owners[i]))++] = rows[i];
 }
 
+/* Sorting and copying a key's blobs would miss the cache on each, so those of the next keys are asked for. */
+static void fetch_blobs(const Item *rows, size_t *fetched, size_t end, size_t count) {
+    size_t next = larger(*fetched, end - smaller(end, PREFETCH_DISTANCE));
+    for (*fetched = smaller(end + PREFETCH_DISTANCE, count); next < *fetched; next++)
+        item_prefetch(rows[next]);
+}
+
 static void write_rows(Collector *collector) {
-    ARRAY_RESERVE(collector->sorted, collector->rows.count);
+    sort_keys(collector);
     Item *rows = collector->rows.items, *scratch = collector->sorted.items;
     if (collector->table.count > 1) {
         group_rows(collector);
@@ -191,13 +205,7 @@ static void write_rows(Collector *collector) {
     for (size_t i = 0, start = 0, fetched = 0; i < collector->table.count; i++) {
         char *state = visit_key(collector, i);
         size_t end = *row_count_of(state);
-        /* When keys have few rows, their blobs must be asked for before their turn. */
-        for (fetched = larger(fetched, end);
-             collector->arena.blocks && fetched < smaller(end + PREFETCH_DISTANCE, collector->rows.count);
-             fetched++) {
-            PREFETCH(item_blob(rows[fetched]));
-            PREFETCH((const char *)item_blob(rows[fetched]) + 64);
-        }
+        if (collector->arena.blocks) fetch_blobs(rows, &fetched, end, collector->rows.count);
         sort_rows(rows + start, end - start, scratch);
         run_writer_add(&collector->writer, (uint32_t)collector->keys.items[i].order, key_of_state(state),
                        rows + start, end - start);
@@ -208,7 +216,6 @@ static void write_rows(Collector *collector) {
 void collector_seal(Collector *collector) {
     if (collector->table.count == 0) return;
     collector->writer.run.number = collector->next_run++;
-    sort_keys(collector);
     if (is_fold(collector))
         write_states(collector);
     else

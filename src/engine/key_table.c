@@ -6,24 +6,30 @@
 
 enum {
     SHORT_KEY_LIMIT = sizeof(KeyImage) - 1,
-    LONG_KEY_MARK = 0xFF,
+
     CHUNK_BITS = 8,
     FIRST_SLOT_BITS = 10,
-    CACHED_SLOT_BITS = 15, /* a table up to this size is kept sparse, and needs no prefetching */
+    LOOKAHEAD = 16,
+    SPARSE_SLOT_BITS = 16, /* a table up to this size is kept sparse */
+    CACHED_KEYS = 1 << 11, /* so many need no prefetching */
 
 };
 
 void key_table_start(KeyTable *table, size_t state_size) {
-    *table = (KeyTable){.entry_size = sizeof(KeyImage) + rounded_up(state_size, 8),
-                        .slot_bits = FIRST_SLOT_BITS,
-                        .slots = allocate_zeroed((size_t)1 << FIRST_SLOT_BITS, sizeof(KeySlot))};
+    *table =
+        (KeyTable){.entry_size = sizeof(KeyImage) + rounded_up(state_size, 8), .slot_bits = FIRST_SLOT_BITS};
     uint64_t seed = machine_seed();
     for (size_t i = 0; i < COUNT_OF(table->seeds); i++)
         table->seeds[i] = mix_words(seed + i, 0x9e3779b97f4a7c15U) | (uint64_t)1 << 63;
 }
 
+void key_table_drop_slots(KeyTable *table) {
+    free(table->slots);
+    table->slots = NULL;
+}
+
 void key_table_clear(KeyTable *table) {
-    memset(table->slots, 0, sizeof(KeySlot) << table->slot_bits);
+    if (table->slots) memset(table->slots, 0, sizeof(KeySlot) << table->slot_bits);
     table->count = table->chunks.count = 0;
     arena_reset(&table->arena);
 }
@@ -40,19 +46,6 @@ HOT_INLINE char *entry_at(const KeyTable *table, size_t index) {
 
 char *key_table_state(const KeyTable *table, size_t index) {
     return entry_at(table, index) + sizeof(KeyImage);
-}
-
-static inline bool is_long(const KeyImage *image) { return image->words[2] >> 56 == LONG_KEY_MARK; }
-
-static inline Text long_key(const KeyImage *image) {
-    Text key = {.length = image->words[1]};
-    memcpy(&key.bytes, &image->words[0], sizeof key.bytes);
-    return key;
-}
-
-Text key_of_state(const char *state) {
-    const KeyImage *image = (const KeyImage *)(const void *)state - 1;
-    return is_long(image) ? long_key(image) : (Text){(const char *)image, image->words[2] >> 56};
 }
 
 HOT_INLINE uint32_t make_image(const uint64_t seeds[3], Text key, KeyImage *image) {
@@ -73,7 +66,7 @@ HOT_INLINE uint32_t make_image(const uint64_t seeds[3], Text key, KeyImage *imag
 HOT_INLINE bool is_same_key(const KeyImage *one, const KeyImage *other) {
     uint64_t differences = (one->words[1] ^ other->words[1]) | (one->words[2] ^ other->words[2]);
     if (LIKELY((differences | (one->words[0] ^ other->words[0])) == 0)) return true;
-    return differences == 0 && is_long(one) && text_equal(long_key(one), long_key(other));
+    return differences == 0 && image_is_long(one) && text_equal(image_long_key(one), image_long_key(other));
 }
 
 static void double_slots(KeyTable *table) {
@@ -92,18 +85,22 @@ static void double_slots(KeyTable *table) {
 
 /* A collision costs a mispredicted branch, which in a cached table is most of a lookup's time. */
 static void make_room(KeyTable *table, size_t coming) {
-    while (table->slot_bits < CACHED_SLOT_BITS && table->count * 32 > (size_t)1 << table->slot_bits)
+    if (!table->slots) table->slots = allocate_zeroed((size_t)1 << table->slot_bits, sizeof(KeySlot));
+    while (table->slot_bits < SPARSE_SLOT_BITS && table->count * 32 > (size_t)1 << table->slot_bits)
         double_slots(table);
-    while ((table->count + coming) * 2 > (size_t)1 << table->slot_bits) double_slots(table);
+    while ((table->count + coming) * 8 > (size_t)5 << table->slot_bits) double_slots(table);
 }
 
-static char *add_entry(KeyTable *table, const KeyImage *image) {
-    if (table->count >> CHUNK_BITS == table->chunks.count) {
-        ARRAY_PUSH(table->chunks, arena_allocate_zeroed(&table->arena, 1 << CHUNK_BITS, table->entry_size));
-    }
+static void add_chunk(KeyTable *table) {
+    ARRAY_PUSH(table->chunks, arena_allocate_zeroed(&table->arena, 1 << CHUNK_BITS, table->entry_size));
+}
+
+HOT_INLINE char *add_entry(KeyTable *table, const KeyImage *image) {
+    if (UNLIKELY(table->count >> CHUNK_BITS == table->chunks.count)) add_chunk(table);
     KeyImage *entry = (KeyImage *)(void *)entry_at(table, table->count++);
     *entry = *image;
-    if (is_long(image)) entry->words[0] = (uintptr_t)arena_copy(&table->arena, long_key(image)).bytes;
+    if (image_is_long(image))
+        entry->words[0] = (uintptr_t)arena_copy(&table->arena, image_long_key(image)).bytes;
     return (char *)entry;
 }
 
@@ -122,32 +119,45 @@ HOT_INLINE char *find_entry(KeyTable *table, const KeyImage *image, uint32_t has
 }
 
 /* The slot has arrived by now, and most keys are in their first slot or the next. */
-HOT_INLINE void prefetch_entry(const KeyTable *table, uint32_t hash) {
+HOT_INLINE char *prefetch_entry(const KeyTable *table, uint32_t hash) {
     size_t at = hash >> (32 - table->slot_bits);
     KeySlot first = table->slots[at], second = table->slots[(at + 1) & (((size_t)1 << table->slot_bits) - 1)];
     uint32_t number = (first.hash == hash ? first.number : 0) | (second.hash == hash ? second.number : 0);
-    const char *entry = entry_at(table, smaller(number - (number > 0), table->count - 1));
+    char *entry = entry_at(table, smaller(number - (number > 0), table->count - 1));
     PREFETCH(entry);
+    PREFETCH(entry + table->entry_size / 2);
     PREFETCH(entry + table->entry_size - 1);
+    return entry;
 }
 
-void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states) {
+/* Each step runs some keys ahead of the next, so that the slot, its entry and a long key arrive meanwhile. */
+HOT_INLINE void find_in_large_table(KeyTable *table, const uint64_t seeds[3], const Text *keys, size_t count,
+                                    char **states) {
     KeyImage images[BATCH_ROWS];
     uint32_t hashes[BATCH_ROWS];
+    for (size_t ahead = 0; ahead < count + 3 * (size_t)LOOKAHEAD; ahead++) {
+        size_t second = ahead - LOOKAHEAD, third = second - LOOKAHEAD, behind = third - LOOKAHEAD;
+        if (ahead < count) {
+            hashes[ahead] = make_image(seeds, keys[ahead], &images[ahead]);
+            PREFETCH(&table->slots[hashes[ahead] >> (32 - table->slot_bits)]);
+        }
+        if (second < count) states[second] = prefetch_entry(table, hashes[second]) + sizeof *images;
+        if (third < count && image_is_long(&images[third])) prefetch_key(states[third]);
+        if (behind < count)
+            states[behind] = find_entry(table, &images[behind], hashes[behind]) + sizeof *images;
+    }
+}
+
+HOT_FUNCTION void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states) {
     make_room(table, count);
     const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
-    if (table->slot_bits <= CACHED_SLOT_BITS || table->count == 0) {
-        for (size_t i = 0; i < count; i++) {
-            KeyImage image;
-            uint32_t hash = make_image(seeds, keys[i], &image);
-            states[i] = find_entry(table, &image, hash) + sizeof image;
-        }
+    if (table->count > CACHED_KEYS) {
+        find_in_large_table(table, seeds, keys, count, states);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = make_image(seeds, keys[i], &images[i]);
-        PREFETCH(&table->slots[hashes[i] >> (32 - table->slot_bits)]);
+        KeyImage image;
+        uint32_t hash = make_image(seeds, keys[i], &image);
+        states[i] = find_entry(table, &image, hash) + sizeof image;
     }
-    for (size_t i = 0; i < count; i++) prefetch_entry(table, hashes[i]);
-    for (size_t i = 0; i < count; i++) states[i] = find_entry(table, &images[i], hashes[i]) + sizeof *images;
 }

@@ -2,7 +2,7 @@
 
 #include "mrtool/base/vector.h"
 
-enum { PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 16 };
 
 static inline uint32_t add_to_heap(Buffer *heap, Text bytes) {
     uint32_t offset = (uint32_t)heap->length;
@@ -22,7 +22,7 @@ size_t draft_add(PageDraft *draft, size_t size, uint32_t part, Text key, const I
     for (; added < most; added++) {
         Item row = rows[added];
         if (!item_is_inline(row)) {
-            if (added + PREFETCH_DISTANCE < count) PREFETCH(item_blob(rows[added + PREFETCH_DISTANCE]));
+            if (added + PREFETCH_DISTANCE < count) item_prefetch(rows[added + PREFETCH_DISTANCE]);
             Text blob = {(const char *)item_blob(row), blob_size(item_blob(row))};
             row.detail = add_to_heap(&draft->heap, blob);
             room -= smaller(room, blob.length);

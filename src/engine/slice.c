@@ -2,10 +2,23 @@
 
 #include "mrtool/engine/sort.h"
 
+/* Keys and blobs lie in their rows' order, but will be visited out of it, which the processor cannot foresee.
+ */
+static void fetch_heap(const Portion *portion) {
+    const Page *page = portion->page;
+    const char *heap = page_heap(page);
+    size_t size = (size_t)((const char *)page + page->size - heap);
+    for (size_t at = size * portion->first_row / page->row_count,
+                end = size * portion->end_row / page->row_count;
+         at < end; at += 64)
+        PREFETCH(heap + at);
+}
+
 static void add_shares(Slice *slice, const Portion *portion) {
     const Page *page = portion->page;
     const Group *group = page_groups(page) + portion->first_group;
     ARRAY_RESERVE(slice->shares, slice->shares.count + page->group_count - portion->first_group);
+    fetch_heap(portion);
     for (uint32_t row = portion->first_row, end; row < portion->end_row; row = end, group++) {
         end = (uint32_t)smaller(group->end, portion->end_row);
         slice->shares.items[slice->shares.count++] =
@@ -52,7 +65,7 @@ static void sort_shares(Slice *slice) {
 }
 
 static inline bool has_same_key(Item one, Item other) {
-    return one.order == other.order && text_equal(share_of(one)->key, share_of(other)->key);
+    return one.order == other.order && padded_texts_equal(share_of(one)->key, share_of(other)->key);
 }
 
 static inline Item *copy_rows(Item *out, const Share *share) {

@@ -1,7 +1,8 @@
 #include "mrtool/engine/sort.h"
 
 enum {
-    INSERTION_LIMIT = 24,
+    INSERTION_LIMIT = 8,
+    RANKING_BITS = 6,
     DIGIT_BITS = 11, /* the counters of one pass stay in the first-level cache */
     CACHED_ITEMS = 1 << 16,
     PREFETCH_DISTANCE = 12,
@@ -22,7 +23,7 @@ typedef struct {
     size_t descents;
 } Survey;
 
-static Survey survey(const Item *items, size_t count) {
+HOT_INLINE Survey survey(const Item *items, size_t count) {
     Survey found = {items[0].order, items[0].order, 0};
     for (size_t i = 1; i < count; i++) {
         uint64_t order = items[i].order;
@@ -41,6 +42,23 @@ static void reverse(Item *items, size_t count) {
     }
 }
 
+/* Each item's place is the number of those below it. That is quadratic, but has no branch to mispredict.
+ * The index in a key's low bits keeps ties in order. */
+HOT_INLINE void sort_by_ranking(Item *items, size_t count, Item *scratch, uint64_t least) {
+    int64_t keys[1 << RANKING_BITS];
+    size_t padded = rounded_up(count, 8);
+    for (size_t i = 0; i < padded; i++)
+        keys[i] = i < count ? (int64_t)((items[i].order - least) << RANKING_BITS | i) : INT64_MAX;
+    memcpy(scratch, items, count * sizeof *items);
+    for (size_t first = 0; first < count; first += 8) {
+        size_t places[8] = {0};
+        for (size_t other = 0; other < count; other++) {
+            for (size_t i = 0; i < 8; i++) places[i] += keys[other] < keys[first + i];
+        }
+        for (size_t i = 0; i < smaller(8, count - first); i++) items[places[i]] = scratch[first + i];
+    }
+}
+
 /* One digit of the distance from the least order. */
 typedef struct {
     uint64_t least, mask;
@@ -52,7 +70,7 @@ HOT_INLINE size_t digit_of(Digit digit, uint64_t order) {
 }
 
 /* Turns counts into starts, and leaves each at its bucket's end. */
-static void scatter(const Item *from, size_t count, Item *to, Digit digit, uint32_t *counts) {
+HOT_INLINE void scatter(const Item *from, size_t count, Item *to, Digit digit, uint32_t *counts) {
     for (uint32_t bucket = 0, start = 0; bucket <= digit.mask; bucket++) {
         uint32_t size = counts[bucket];
         counts[bucket] = start;
@@ -62,7 +80,8 @@ static void scatter(const Item *from, size_t count, Item *to, Digit digit, uint3
 }
 
 /* For more items than the cache holds: one pass splits them, and each part is sorted while it is there. */
-static void sort_large(Item *items, size_t count, Item *scratch, uint64_t least, unsigned range_bits) {
+HOT_FUNCTION static void sort_large(Item *items, size_t count, Item *scratch, uint64_t least,
+                                    unsigned range_bits) {
     uint32_t ends[1 << DIGIT_BITS] = {0};
     Digit top = {least, COUNT_OF(ends) - 1, range_bits > DIGIT_BITS ? range_bits - DIGIT_BITS : 0};
     for (size_t i = 0; i < count; i++) ends[digit_of(top, items[i].order)]++;
@@ -76,8 +95,8 @@ static void sort_large(Item *items, size_t count, Item *scratch, uint64_t least,
 }
 
 /* Sorts by two digits, which is enough bits to part nearly all of the items. Returns the lower. */
-static Digit sort_by_two_digits(Item *items, size_t count, Item *scratch, uint64_t least,
-                                unsigned range_bits) {
+HOT_FUNCTION static Digit sort_by_two_digits(Item *items, size_t count, Item *scratch, uint64_t least,
+                                             unsigned range_bits) {
     unsigned bits = (unsigned)smaller(smaller(bit_width(count) + 7, range_bits + 1) / 2, DIGIT_BITS);
     Digit low = {least, ((uint64_t)1 << bits) - 1, range_bits > 2 * bits ? range_bits - 2 * bits : 0};
     Digit high = {least, low.mask, low.shift + bits};
@@ -105,7 +124,7 @@ static void sort_clusters(Item *items, size_t count, Item *scratch, Digit sorted
     }
 }
 
-void sort_by_order(Item *items, size_t count, Item *scratch) {
+HOT_FUNCTION void sort_by_order(Item *items, size_t count, Item *scratch) {
     if (count <= INSERTION_LIMIT) {
         insertion_sort(items, count);
         return;
@@ -115,6 +134,10 @@ void sort_by_order(Item *items, size_t count, Item *scratch) {
     unsigned range_bits = bit_width(found.greatest - found.least);
     if (found.descents == count - 1) {
         reverse(items, count);
+    } else if (count <= 1 << RANKING_BITS && range_bits + RANKING_BITS < 63) {
+        sort_by_ranking(items, count, scratch, found.least);
+    } else if (count <= 3 * (size_t)INSERTION_LIMIT) {
+        insertion_sort(items, count);
     } else if (count > CACHED_ITEMS) {
         sort_large(items, count, scratch, found.least, range_bits);
     } else {
@@ -141,7 +164,7 @@ static inline bool is_unfinished(uint64_t word) { return (word & 0xFF) == MORE_F
 
 static void load_words(Item *items, size_t count, TextOf *text_of_detail, size_t depth) {
     for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count) PREFETCH(detail_address(items[i + PREFETCH_DISTANCE].detail));
+        if (i + PREFETCH_DISTANCE < count) PREFETCH(detail_address(items[i + PREFETCH_DISTANCE].detail - 16));
         items[i].order = word_at(text_of_detail(items[i].detail), depth);
     }
 }
@@ -163,9 +186,10 @@ static size_t shared_length(const Item *items, size_t count, TextOf *text_of_det
 }
 
 /* Sorts texts that agree up to `depth`. Only the smaller groups of ties recurse, which bounds the stack. */
-static void sort_from_depth(Item *items, size_t count, Item *scratch, TextOf *text_of_detail, size_t depth) {
+HOT_FUNCTION static void sort_from_depth(Item *items, size_t count, Item *scratch, TextOf *text_of_detail,
+                                         size_t depth) {
     while (count > 1) {
-        depth = shared_length(items, count, text_of_detail, depth);
+        if (count > 3 * (size_t)INSERTION_LIMIT) depth = shared_length(items, count, text_of_detail, depth);
         load_words(items, count, text_of_detail, depth);
         sort_by_order(items, count, scratch);
         depth += WORD_BYTES;

@@ -9,7 +9,7 @@ Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     /* A fold gains from keeping its table for as long as it can. A scan seals a run for each block anyway. */
     tuning.worker_memory = is_fold ? share : smaller(share, 256 * MEBIBYTE);
     tuning.resident_memory = memory - tuning.threads * tuning.worker_memory;
-    tuning.least_block = is_fold ? 256 * KIBIBYTE : smaller(MEBIBYTE, share / 8);
+    tuning.least_block = 256 * KIBIBYTE; /* half and twice this were within 5% */
     tuning.greatest_block = is_fold ? tuning.least_block : tuning.worker_memory / 8;
     tuning.page_size = clamped(share / 1024, 4 * KIBIBYTE, 32 * KIBIBYTE);
     /* A slice can get a page of every run at once, and takes several times their size to work on. */
@@ -19,6 +19,8 @@ Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     return tuning;
 }
 
+/* Small blocks are sorted in the cache, but each is one more run to merge. From 12 to 96 blocks on two
+ * threads, range-sort gained a quarter and the keyed scans held level. */
 size_t tuning_block_size(const Tuning *tuning, uint64_t size) {
-    return clamped(size / (16 * tuning->threads), tuning->least_block, tuning->greatest_block);
+    return clamped(size / larger(96, 8 * tuning->threads), tuning->least_block, tuning->greatest_block);
 }

@@ -49,21 +49,28 @@ static void convert_row(Picker *picker, Kind kind, size_t row, Text field, Value
     if (!value_is_present(value)) rows_judge(&picker->rows, row, ROW_DOUBTFUL);
 }
 
-void convert_column(Picker *picker, size_t index, Column *column) {
+HOT_FUNCTION void convert_column(Picker *picker, size_t index, Column *column) {
     const Text *fields = picker->rows.fields + index * BATCH_ROWS;
     Value *values = picker->rows.values + index * BATCH_ROWS;
     const size_t count = picker->rows.count;
-    const char mark = plain_mark(picker->layout->mark);
+    const Layout *layout = picker->layout;
+    const char mark = plain_mark(layout->mark);
     size_t row = 0;
     for (; row < count && column->kind == KIND_OPEN; row++) {
         convert_row(picker, KIND_OPEN, row, fields[row], &values[row]);
         if (value_is_present(&values[row])) column->kind = (Kind)values[row].kind;
     }
-    for (; row < count && column->kind != KIND_NUMBER; row++)
-        convert_row(picker, column->kind, row, fields[row], &values[row]);
+    const Kind kind = column->kind;
     for (; row < count; row++) {
-        if (UNLIKELY(!read_plain_number(fields[row], mark, &values[row])))
-            convert_row(picker, KIND_NUMBER, row, fields[row], &values[row]);
+        Value *value = &values[row];
+        Text field = fields[row];
+        /* A field with blanks around it fails here, and is trimmed on the second try. */
+        bool is_read =
+            kind == KIND_NUMBER
+                ? read_plain_number(field, mark, value) ||
+                      (field.bytes[0] != ' ' && read_number(field, layout->mark, value) == FLAW_NONE)
+                : read_time(field, layout->date_order, value) == FLAW_NONE && value->kind == kind;
+        if (UNLIKELY(!is_read)) convert_row(picker, kind, row, field, value);
     }
     bool is_time = is_time_column(picker, index);
     if (!picker->request->missing_count &&

@@ -61,7 +61,7 @@ static void check_width(Picker *picker, size_t row) {
     if (!is_allowed || width < layout->least_width) rows_judge(&picker->rows, row, ROW_OFF_WIDTH);
 }
 
-static void take_records(Picker *picker) {
+HOT_FUNCTION static void take_records(Picker *picker) {
     Rows *rows = &picker->rows;
     const uint32_t *firsts = picker->scanner.firsts.items + picker->next_record;
     const uint32_t first_record = (uint32_t)picker->next_record;
@@ -153,7 +153,7 @@ static void locate(const Picker *picker, int32_t index, uint32_t *places) {
     }
 }
 
-static void copy_fields(Picker *picker, const uint32_t *places, int32_t offset, Text *fields) {
+HOT_FUNCTION static void copy_fields(Picker *picker, const uint32_t *places, int32_t offset, Text *fields) {
     const Scanner *scanner = &picker->scanner;
     const size_t count = picker->rows.count;
     if (scanner->is_plain) {
@@ -202,12 +202,27 @@ bool delimited_next(Picker *picker) {
     return true;
 }
 
+/* With no quotes to undo or blanks to drop, the separators just become NULs. */
+static Text copy_unquoted_row(const Scanner *scanner, Text line, Arena *arena) {
+    line.length -= 1 + (size_t)(line.length > 1 && text_end(line)[-2] == '\r');
+    char *row = arena_allocate(arena, line.length + 16);
+    for (size_t at = 0; at < line.length; at += 16) {
+        Vector bytes = vector_load(line.bytes + at);
+        vector_store(row + at, bytes & ~vector_equal(bytes, scanner->dialect.separator));
+    }
+    return (Text){row, line.length};
+}
+
 Text delimited_whole_row(Picker *picker, size_t record) {
     const Scanner *scanner = &picker->scanner;
     Arena *arena = &picker->rows.arena;
     size_t first = scanner->firsts.items[record], width = delimited_width(picker, record);
     size_t lacking = picker->layout->width - smaller(width, picker->layout->width);
-    char *row = arena_allocate(arena, scanner_record(scanner, record).length + lacking + 32), *out = row;
+    Text line = scanner_record(scanner, record);
+    if (!scanner->has_quotes && scanner->dialect.separator != SEPARATOR_BLANKS && !lacking &&
+        width == scanner_width(scanner, record) && line.bytes[0] != BYTE_ORDER_MARK[0])
+        return copy_unquoted_row(scanner, line, arena);
+    char *row = arena_allocate(arena, line.length + lacking + 32), *out = row;
     for (size_t i = 0; i < width; i++) {
         Text field = scanner_field(scanner, first + i, arena);
         out = copy_padded(out, scanner->dialect.separator == SEPARATOR_BLANKS ? text_trimmed(field) : field);

@@ -9,11 +9,7 @@ void xml_start(Picker *picker, Text text) {
     picker->stop_at = nul;
 }
 
-static inline bool is_same_name(Text name, Text wanted) {
-    return name.length == wanted.length && name.bytes[0] == wanted.bytes[0] && text_equal(name, wanted);
-}
-
-static XmlStep pick_attributes(Picker *picker, Text *fields) {
+HOT_FUNCTION static XmlStep pick_attributes(Picker *picker, Text *fields) {
     const Column *columns = picker->layout->schema.columns;
     const size_t column_count = schema_column_count(&picker->layout->schema);
     Text name, value;
@@ -21,7 +17,7 @@ static XmlStep pick_attributes(Picker *picker, Text *fields) {
     for (size_t i = 0; i < column_count; i++) fields[i * BATCH_ROWS].bytes = NULL;
     while ((step = xml_next_attribute(&picker->xml, &name, &value)) == XML_ATTRIBUTE) {
         for (size_t i = 0; i < column_count; i++) {
-            if (is_same_name(name, columns[i].name))
+            if (padded_texts_equal(name, columns[i].name))
                 fields[i * BATCH_ROWS] = xml_decoded(value, &picker->rows.arena);
         }
     }

@@ -16,12 +16,6 @@ static inline uint64_t separating_blanks(BlankState *state, const char *chunk, u
     return blanks & indents & ~before_space;
 }
 
-static inline unsigned count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555U;
-    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
-    return (unsigned)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
-}
-
 /* Writes in eights, past the last bit if need be, because a loop of varying length is mispredicted. */
 HOT_INLINE int32_t *append_positions(int32_t *out, int32_t offset, uint64_t bits) {
     int32_t *end = out + count_bits(bits);
@@ -37,12 +31,14 @@ static void note_strays(Scanner *scanner, size_t offset, uint64_t strays) {
     for (; strays; strays &= strays - 1) ARRAY_PUSH(scanner->strays, (int32_t)(offset + lowest_bit(strays)));
 }
 
-/* Fills `marks` and returns how many fields ended. The flags are constants where speed counts most. */
+/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants where speed
+ * counts most. */
 HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quotes, bool splits_at_blanks) {
     const Text window = scanner->window;
     const char separator = scanner->dialect.separator;
     QuoteState quoting = {.dialect = scanner->dialect, .text = scanner->rest, .after_break = 1};
     BlankState spacing = {.at_line_start = 1};
+    size_t line_ends = 0;
     int32_t *out = scanner->marks.items + 1;
     for (size_t offset = 0; offset < window.length; offset += 64) {
         const char *chunk = window.bytes + offset;
@@ -58,12 +54,14 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
             marks &= ~quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, breaks, &strays);
             if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
         }
+        line_ends += count_bits(marks & (feeds | returns));
         out = append_positions(out, (int32_t)offset, marks);
     }
+    scanner->record_count = line_ends;
     return (size_t)(out - scanner->marks.items) - 1;
 }
 
-static size_t mark_window(Scanner *scanner) {
+HOT_FUNCTION static size_t mark_window(Scanner *scanner) {
     Text window = scanner->window;
     bool has_returns = text_holds(window, '\r');
     bool splits_at_blanks = scanner->dialect.separator == SEPARATOR_BLANKS &&
@@ -78,19 +76,32 @@ static size_t mark_window(Scanner *scanner) {
     return mark_fields(scanner, has_returns, scanner->has_quotes, splits_at_blanks);
 }
 
-static size_t group_records(Scanner *scanner, size_t field_count) {
-    static const bool ends_record[256] = {['\n'] = true, ['\r'] = true};
-    ARRAY_RESERVE(scanner->firsts, field_count + 2);
+/* If all the records are as wide as the first, only their last fields need a look. */
+static bool group_evenly(Scanner *scanner, size_t field_count) {
     const int32_t *marks = scanner->marks.items;
-    const unsigned char *text = (const unsigned char *)scanner->window.bytes;
+    const char *text = scanner->window.bytes;
+    const size_t count = scanner->record_count;
+    uint32_t width = 1, *firsts = scanner->firsts.items;
+    while (!is_line_end(text[marks[width]])) width++;
+    if (count * width > field_count) return false;
+    bool is_even = true;
+    for (size_t record = 2; count < field_count && record <= count; record++)
+        is_even &= is_line_end(text[marks[record * width]]);
+    for (uint32_t record = 0; record <= count; record++) firsts[record] = record * width;
+    return is_even;
+}
+
+HOT_FUNCTION static void group_records(Scanner *scanner, size_t field_count) {
+    ARRAY_RESERVE(scanner->firsts, scanner->record_count + 2);
+    if (scanner->record_count == 0 || group_evenly(scanner, field_count)) return;
+    const int32_t *marks = scanner->marks.items;
+    const char *text = scanner->window.bytes;
     uint32_t *out = scanner->firsts.items;
     *out++ = 0;
-#pragma GCC unroll 4
     for (uint32_t field = 1; field <= field_count; field++) {
         *out = field;
-        out += ends_record[text[marks[field]]];
+        out += is_line_end(text[marks[field]]);
     }
-    return (size_t)(out - scanner->firsts.items) - 1;
 }
 
 /* Indexes the next `size` bytes, or says why no more would help to complete a record. */
@@ -99,7 +110,7 @@ static Stop index_window(Scanner *scanner, size_t size) {
     scanner->window = (Text){rest.bytes, smaller(size, rest.length)};
     const char *nul = memchr(rest.bytes, '\0', scanner->window.length);
     if (nul) scanner->window = text_between(rest.bytes, nul);
-    scanner->record_count = group_records(scanner, mark_window(scanner));
+    group_records(scanner, mark_window(scanner));
     if (scanner->record_count) return STOP_NONE;
     if (nul) return STOP_AT_NUL;
     if (size >= rest.length) return STOP_AT_OPEN_QUOTE;

@@ -47,10 +47,9 @@ static inline const char *skip_spaces(const char *at, const char *end) {
     return at;
 }
 
-static inline const char *find_name_end(const char *at, const char *end) {
+static const char *find_name_end(const char *at, const char *end) {
     for (; at < end; at += 16) {
-        Vector bytes = vector_load(at);
-        unsigned found = vector_mask(vector_at_most(bytes, '\'') | vector_at_most(bytes - '<', '>' - '<'));
+        unsigned found = xml_name_ends(at);
         if (found) return at + smaller(lowest_bit(found), (size_t)(end - at));
     }
     return end;
@@ -61,7 +60,7 @@ static XmlStep break_off(XmlScanner *scanner, const char *at) {
     return XML_BROKEN;
 }
 
-XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value) {
+XmlStep xml_any_attribute(XmlScanner *scanner, Text *name, Text *value) {
     const char *end = scanner->end, *at = skip_spaces(scanner->at, end);
     if (at < end && (*at == '/' || *at == '>')) {
         at += *at == '/';
@@ -146,13 +145,16 @@ bool looks_like_xml(Text sample, Text element) {
 }
 
 /* The next <! or <? */
-static const char *find_special_markup(const char *at, const char *end) {
-    for (; at < end; at += 64) {
-        uint64_t opens = chunk_mask(at, '<');
-        for (; opens; opens &= opens - 1) {
+HOT_FUNCTION static const char *find_special_markup(const char *at, const char *end) {
+    for (; at < end; at += 32) {
+        /* The two differ only in bits that this sets, as do a few other bytes. */
+        Vector first = vector_equal(vector_load(at), '<') & vector_equal(vector_load(at + 1) | 0x1E, '?');
+        Vector second =
+            vector_equal(vector_load(at + 16), '<') & vector_equal(vector_load(at + 17) | 0x1E, '?');
+        if (LIKELY(!vector_mask(first | second))) continue;
+        for (unsigned opens = vector_mask(first) | vector_mask(second) << 16; opens; opens &= opens - 1) {
             const char *open = at + lowest_bit(opens);
-            if (open + 1 >= end) return end;
-            if (UNLIKELY(open[1] == '!' || open[1] == '?')) return open;
+            if (open + 1 < end && (open[1] == '!' || open[1] == '?')) return open;
         }
     }
     return end;

@@ -2,7 +2,8 @@
 
 #include "mrtool/jobs/jobs.h"
 
-static void add(char *const *states, size_t offset, const Value *values, size_t count, Arena *arena) {
+HOT_FUNCTION static void add(char *const *states, size_t offset, const Value *values, size_t count,
+                             Arena *arena) {
     for (size_t i = 0; i < count; i++) {
         if (UNLIKELY(values[i].kind != KIND_NUMBER)) continue;
         Average *average = (void *)(states[i] + offset);
@@ -27,10 +28,13 @@ static void emit(const Scope *scope, const void *states, RowWriter *out, Arena *
     (void)arena;
     const Average *averages = states;
     for (size_t i = 0; i < scope->schema->counts[ROLE_VALUE]; i++) {
-        if (averages[i].count)
-            row_average(out, &averages[i], scope->query->precision);
-        else
+        if (averages[i].count == 0) {
             row_absent(out);
+            continue;
+        }
+        MeanText mean;
+        averages_print(&averages[i], 1, scope->query->precision, &mean);
+        row_average(out, &averages[i], &mean, scope->query->precision);
     }
 }
 

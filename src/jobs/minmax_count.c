@@ -11,8 +11,8 @@ typedef struct {
 static bool is_better_spelled(const Value *value, const Value *held) {
     if (value_shape(value) == value_shape(held)) return false;
     char one[MOMENT_ROOM], other[MOMENT_ROOM];
-    return text_compare(text_between(one, moment_print(one, value->moment)),
-                        text_between(other, moment_print(other, held->moment))) < 0;
+    return text_compare(text_between(one, moment_print(one, &value->moment)),
+                        text_between(other, moment_print(other, &held->moment))) < 0;
 }
 
 static inline void widen(Bounds *bounds, const Value *least, const Value *greatest, uint64_t count) {

@@ -22,7 +22,7 @@ static void pack_long(const Batch *batch, size_t row, Item *item, Arena *arena) 
         data = mempcpy(data, &(uint32_t){value_shape(&batch->times[i * BATCH_ROWS + row])}, sizeof(uint32_t));
 }
 
-static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
+HOT_FUNCTION static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
     (void)query;
     const size_t time_count = batch->schema->counts[ROLE_TIME];
     for (size_t i = 0; i < batch->count; i++) {
@@ -113,7 +113,7 @@ static void read_moment(Item row, Moment *moment) {
         *moment = time.moment;
 }
 
-static void advance(void *state, const Scope *scope, const Stretch *stretch) {
+HOT_FUNCTION static void advance(void *state, const Scope *scope, const Stretch *stretch) {
     Series *series = state;
     Windows *windows = &series->windows;
     if (scope->schema->lacks_key && scope->schema->counts[ROLE_TIME]) refuse_repeated_times(series, stretch);
@@ -140,26 +140,40 @@ static inline bool shows_any(const Query *query, const Average *averages) {
     return false;
 }
 
-static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
+HOT_INLINE void emit_row(const Scope *scope, Item row, const Average *averages, const MeanText *means,
+                         RowWriter *out) {
     const Query *query = scope->query;
-    const Average *averages = stretch->results;
-    for (size_t i = 0; i < stretch->count; i++, averages += query->span_count) {
-        if (!shows_any(query, averages)) continue;
-        row_key(out);
-        OrderReader times = order_reader(stretch->rows[i]);
-        for (size_t column = 0; column < scope->schema->counts[ROLE_TIME]; column++) {
-            Value time;
-            read_next_time(&times, stretch->rows[i], column, &time);
-            row_value(out, &time);
-        }
-        for (size_t window = 0; window < query->span_count; window++) {
-            if (is_shown(query, averages, window))
-                row_average(out, &averages[window], query->precision);
-            else
-                row_absent(out);
-        }
-        row_end(out);
+    row_key(out);
+    OrderReader times = order_reader(row);
+    for (size_t column = 0; column < scope->schema->counts[ROLE_TIME]; column++) {
+        Value time;
+        read_next_time(&times, row, column, &time);
+        row_value(out, &time);
     }
+    for (size_t window = 0; window < query->span_count; window++) {
+        if (is_shown(query, averages, window))
+            row_average(out, &averages[window], &means[window], query->precision);
+        else
+            row_absent(out);
+    }
+    row_end(out);
+}
+
+HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
+    enum { ROWS_AT_ONCE = 64 };
+    const Query *query = scope->query;
+    const size_t windows = query->span_count;
+    const Average *averages = stretch->results;
+    MeanText *means =
+        arena_allocate(stretch->arena, smaller(stretch->count, ROWS_AT_ONCE) * windows * sizeof *means);
+    for (size_t i = 0; i < stretch->count; i++, averages += windows) {
+        if (i % ROWS_AT_ONCE == 0)
+            averages_print(averages, smaller(stretch->count - i, ROWS_AT_ONCE) * windows, query->precision,
+                           means);
+        if (shows_any(query, averages))
+            emit_row(scope, stretch->rows[i], averages, means + i % ROWS_AT_ONCE * windows, out);
+    }
+    arena_shrink_last(stretch->arena, (const char *)means);
 }
 
 static void plot(const Scope *scope, const Stretch *stretch, Chart *chart) {

@@ -3,17 +3,22 @@
 #include "mrtool/engine/passing.h"
 #include "mrtool/jobs/jobs.h"
 
-/* A number alone that prints back just as it was typed needs no text: its item holds the coefficient and
- * the decimal places. Any other row is its fields, in a blob. */
-enum { PLACES_BITS = 5, COEFFICIENT_BITS = 63 - PLACES_BITS };
+/* A row that is up to 15 of the 15 characters +,-./0123456789 lies in its item, four bits to each.
+ * Any other row is its fields, in a blob. */
+enum { SHORT_ROW_LIMIT = 15, BEFORE_FIRST_CHARACTER = '+' - 1 };
 
-static inline bool prints_as_typed(const Value *value, Text typed) {
-    if (value->kind != KIND_NUMBER || !value->is_plain) return false;
-    Uint128 magnitude = magnitude_of(value->number.coefficient);
-    size_t places = (size_t) - (int64_t)value->number.exponent;
-    size_t length = (value->number.coefficient < 0) +
-                    larger((size_t)word_digit_count((uint64_t)magnitude), places + 1) + (places > 0);
-    return length == typed.length && magnitude >> (COEFFICIENT_BITS - 1) == 0 && places >> PLACES_BITS == 0;
+HOT_INLINE bool squeeze(Text row, uint64_t *bits) {
+    if (row.length - 1 >= SHORT_ROW_LIMIT) return false;
+    Vector wanted = vector_load(leading_flags(row.length)),
+           codes = (vector_load(row.bytes) - BEFORE_FIRST_CHARACTER) & wanted;
+    *bits = vector_to_nibbles(codes);
+    return vector_mask(wanted & ~vector_at_most(codes - 1, 14)) == 0;
+}
+
+/* Writes 16 bytes, and returns the end of the row among them. */
+HOT_INLINE char *unsqueeze(char *out, uint64_t bits) {
+    vector_store(out, vector_from_nibbles(bits) + BEFORE_FIRST_CHARACTER);
+    return out + (bit_width(bits) + 3) / 4;
 }
 
 static void pack_text_row(const Query *query, const Value *value, Text fields, Item *row, Arena *arena) {
@@ -22,17 +27,15 @@ static void pack_text_row(const Query *query, const Value *value, Text fields, I
     if (!value_is_present(value)) row->order = ORDER_OF_MISSING;
 }
 
-static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
-    const bool is_bare = batch->schema->is_bare, is_reversed = query->is_reversed;
+HOT_FUNCTION static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
+    const bool is_reversed = query->is_reversed;
     const Value *values = batch->values;
     const Text *texts = batch->rows;
     for (size_t i = 0, count = batch->count; i < count; i++) {
-        const Decimal *number = &values[i].number;
-        uint64_t order;
-        if (is_bare && LIKELY(prints_as_typed(&values[i], texts[i]) &&
-                              !order_has_remainder(order = number_order(number)))) {
-            rows[i] = item_inline(is_reversed ? order_reversed(order) : order,
-                                  (uint64_t)number->coefficient << PLACES_BITS | (uint64_t)-number->exponent);
+        uint64_t bits, order;
+        if (LIKELY(value_is_present(&values[i]) && squeeze(texts[i], &bits) &&
+                   !order_has_remainder(order = value_order(&values[i])))) {
+            rows[i] = item_inline(is_reversed ? order_reversed(order) : order, bits);
         } else {
             pack_text_row(query, &values[i], texts[i], &rows[i], arena);
         }
@@ -103,21 +106,21 @@ static void advance(void *state, const Scope *scope, const Stretch *stretch) {
     keep_item(&ranges->last, stretch->rows[stretch->count - 1]);
 }
 
-static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
+HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     const Placement *placements = needs_placing(scope->query) ? stretch->results : NULL;
-    const TrailingZeros zeros = out->kind == FORM_JSONL ? DROP_ZEROS : KEEP_ZEROS;
+    const bool needs_no_care = out->kind != FORM_JSONL && out->kind != FORM_CSV;
+    char padded[2 * PADDING + 16] = "", *text = padded + PADDING;
     for (size_t i = 0; i < stretch->count; i++) {
-        Item row = stretch->rows[i];
+        Item row = stretch_row(stretch, i);
         if (placements && placements[i] == DROPPED) continue;
         if (placements) row_set_part(out, placements[i]);
-        if (item_is_inline(row)) {
-            row_decimal(out,
-                        (Decimal){(int64_t)row.detail >> (PLACES_BITS + 1),
-                                  -(int32_t)(item_bits(row) & ((1 << PLACES_BITS) - 1))},
-                        zeros);
-        } else {
-            pass_row(scope, ROLE_VALUE, row, item_data(row), out);
-        }
+        if (item_is_inline(row) && needs_no_care)
+            row_close_cell(out, unsqueeze(row_open_cell(out, 32), item_bits(row)));
+        else
+            pass_row(scope, ROLE_VALUE, row,
+                     item_is_inline(row) ? text_between(text, unsqueeze(text, item_bits(row)))
+                                         : item_data(row),
+                     out);
         row_end(out);
     }
 }

@@ -48,8 +48,8 @@ static void advance(void *state, const Scope *scope, const Stretch *stretch) {
     Text previous =
         stretch->starts_key ? value_of(stretch->rows[0]) : arena_copy(stretch->arena, buffer_text(last));
     for (size_t i = 0; i < stretch->count; i++) {
-        Text value = value_of(stretch->rows[i]);
-        changes[i] = text_equal(value, previous) ? (Text){0} : previous;
+        Text value = value_of(stretch_row(stretch, i));
+        changes[i] = padded_texts_equal(value, previous) ? (Text){0} : previous;
         previous = value;
     }
     last->length = 0;

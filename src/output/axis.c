@@ -47,7 +47,7 @@ static void mark_numbers(Axis *axis) {
 static void label_time(Tick *tick, AxisKind kind, Parts parts) {
     Moment moment = {(int64_t)tick->at * MICROSECONDS_A_SECOND, 0,
                      spelling_of(parts, kind == AXIS_OF_DATES, 0, ZONE_NONE)};
-    *moment_print(tick->label, moment) = '\0';
+    *moment_print(tick->label, &moment) = '\0';
     char *divider = strchr(tick->label, 'T');
     if (divider) *divider = ' ';
 }

@@ -10,7 +10,8 @@
 
 PartName part_name(size_t part) {
     PartName name = {"part-r-00000"};
-    for (size_t at = strlen(name.string); part; part /= 10) name.string[--at] = (char)('0' + part % 10);
+    for (size_t at = sizeof "part-r-00000" - 1; at > sizeof "part-r-" - 1; part /= 10)
+        name.string[--at] = (char)('0' + part % 10);
     return name;
 }
 

@@ -52,14 +52,8 @@ void row_set_key(RowWriter *writer, Text key, size_t columns) {
     writer->column = 0;
 }
 
-/* A ragged row may have more fields than there are labels. */
-void row_open_json_cell(RowWriter *writer) {
-    if (UNLIKELY(writer->column >= writer->form->labels.count)) {
-        buffer_print(&writer->bytes, "\"c%zu\":", writer->column + 1);
-        return;
-    }
-    Text prefix = writer->form->json_prefixes[writer->column];
-    buffer_end_at(&writer->bytes, copy_padded(buffer_room(&writer->bytes, prefix.length + 32), prefix));
+void row_label_extra_cell(RowWriter *writer) {
+    buffer_print(&writer->bytes, "\"c%zu\":", writer->column + 1);
 }
 
 HOT_INLINE Vector special_bytes(const RowWriter *writer, Vector bytes) {
@@ -85,7 +79,7 @@ static void escape_for_csv_on_terminal(RowWriter *writer, Text text) {
 
 static void write_escaped(RowWriter *writer, Text text) {
     Buffer *out = &writer->bytes;
-    row_open_cell(writer, 0);
+    buffer_end_at(out, row_open_cell(writer, 0));
     if (writer->kind == FORM_JSONL)
         escape_for_json(out, text);
     else if (writer->kind == FORM_CSV && writer->form->escapes_controls)
@@ -120,7 +114,30 @@ void row_text(RowWriter *writer, Text text) {
         write_escaped(writer, text);
 }
 
+/* If no cell needs care, the NULs just become separators. */
+HOT_INLINE bool write_all_ordinary(RowWriter *writer, Text texts) {
+    char *out = buffer_room(&writer->bytes, texts.length + 16);
+    const char separator = writer->separators[1];
+    const bool guards_formulas = writer->kind == FORM_CSV;
+    size_t divisions = 0;
+    for (size_t at = 0; at < texts.length; at += 16) {
+        Vector bytes = vector_load(texts.bytes + at), divides = vector_equal(bytes, '\0');
+        Vector needs_care = special_bytes(writer, bytes) & ~divides;
+        if (guards_formulas)
+            needs_care |= formula_starts(bytes) & vector_equal(vector_load(texts.bytes + at - 1), '\0');
+        unsigned valid = (1U << smaller(texts.length - at, 16)) - 1;
+        if (UNLIKELY(vector_mask(needs_care) & valid)) return false;
+        divisions += count_bits(vector_mask(divides) & valid);
+        vector_store(out + at, bytes | (divides & vector_of(separator)));
+    }
+    if (guards_formulas && may_start_formula(texts.bytes[0])) return false;
+    writer->column += divisions;
+    row_close_cell(writer, out + texts.length);
+    return true;
+}
+
 void row_texts(RowWriter *writer, Text texts) {
+    if (writer->kind != FORM_JSONL && writer->kind != FORM_KV && write_all_ordinary(writer, texts)) return;
     for (;;) {
         Text text = {texts.bytes, ordinary_length(writer, texts)};
         if (LIKELY(text.length == texts.length || texts.bytes[text.length] == '\0')) {

@@ -73,17 +73,17 @@ static char *print_zone(char *out, unsigned zone) {
     return out + 6;
 }
 
-char *moment_print(char *out, Moment moment) {
-    Parts parts = spelling_parts(moment.spelling);
-    uint64_t local = (uint64_t)moment_local(&moment), days = local / MICROSECONDS_A_DAY;
-    if (spelling_has_date(moment.spelling)) {
+char *moment_print(char *out, const Moment *moment) {
+    Parts parts = spelling_parts(moment->spelling);
+    uint64_t local = (uint64_t)moment_local(moment), days = local / MICROSECONDS_A_DAY;
+    if (spelling_has_date(moment->spelling)) {
         out = print_date(out, (int64_t)days, parts);
         if (parts < PARTS_MINUTE) return out;
         out++;
     }
     print_clock(out, (unsigned)((local - days * MICROSECONDS_A_DAY) / MICROSECONDS_A_SECOND));
     out += parts == PARTS_SECOND ? 8 : 5;
-    unsigned digits = spelling_fraction_digits(moment.spelling), zone = spelling_zone(moment.spelling);
-    if (digits) out = print_fraction(out, local % MICROSECONDS_A_SECOND * 1000 + moment.nanoseconds, digits);
+    unsigned digits = spelling_fraction_digits(moment->spelling), zone = spelling_zone(moment->spelling);
+    if (digits) out = print_fraction(out, local % MICROSECONDS_A_SECOND * 1000 + moment->nanoseconds, digits);
     return zone ? print_zone(out, zone) : out;
 }

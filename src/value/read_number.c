@@ -6,7 +6,7 @@ typedef struct {
     Uint128 magnitude;
     int64_t exponent;
     bool has_overflowed;
-    bool is_plain;
+
 } Reading;
 
 static inline bool take_byte(Text *text, char byte) {
@@ -19,7 +19,8 @@ static inline bool starts_with_digit(Text text) { return text.length && is_digit
 static inline bool starts_outside_ascii(Text text) { return text.length && (text.bytes[0] & 0x80); }
 
 static bool take_no_break_space(Text *text) {
-    return starts_outside_ascii(*text) && (text_take(text, TEXT("\xC2\xA0")) || text_take(text, TEXT("\xE2\x80\xAF")));
+    return starts_outside_ascii(*text) &&
+           (text_take(text, TEXT("\xC2\xA0")) || text_take(text, TEXT("\xE2\x80\xAF")));
 }
 
 static void take_gap(Text *text) {
@@ -28,7 +29,8 @@ static void take_gap(Text *text) {
 
 static bool take_currency(Text *text) {
     if (!starts_outside_ascii(*text)) return take_byte(text, '$');
-    return text_take(text, TEXT("€")) || text_take(text, TEXT("£")) || text_take(text, TEXT("¥")) || text_take(text, TEXT("￥"));
+    return text_take(text, TEXT("€")) || text_take(text, TEXT("£")) || text_take(text, TEXT("¥")) ||
+           text_take(text, TEXT("￥"));
 }
 
 static inline bool take_sign(Text *text, bool *negative) {
@@ -38,7 +40,11 @@ static inline bool take_sign(Text *text, bool *negative) {
 
 /* A sign and a currency, each optional, in either order. Returns whether there was a currency. */
 static inline bool take_prefix(Text *text, bool *negative) {
-    bool has_sign = take_sign(text, negative);
+    /* A plain minus comes as often as not, so it is taken without a branch. */
+    *negative = text->length && text->bytes[0] == '-';
+    *text = text_after(*text, *negative);
+    if (LIKELY(starts_with_digit(*text))) return false;
+    bool has_sign = *negative || take_sign(text, negative);
     if (starts_with_digit(*text) || !take_currency(text)) return false;
     take_gap(text);
     if (!has_sign) take_sign(text, negative);
@@ -59,7 +65,8 @@ HOT_INLINE size_t take_digits(Reading *reading) {
     size_t count = 0, step = 16;
     while (step == 16) {
         const char *at = reading->rest.bytes;
-        step = smaller(lowest_bit(~vector_mask(vector_at_most(vector_load(at) - '0', 9))), reading->rest.length);
+        step =
+            smaller(lowest_bit(~vector_mask(vector_at_most(vector_load(at) - '0', 9))), reading->rest.length);
         if (LIKELY(reading->magnitude >> 64 == 0)) {
             uint64_t digits = vector_number((vector_load(at + step - 16) - '0') & vector_last(step));
             reading->magnitude = (Uint128)(uint64_t)reading->magnitude * powers_of_ten[step] + digits;
@@ -80,7 +87,7 @@ static inline bool take_thousands(Reading *reading, char separator) {
         if (!(by_space ? take_no_break_space(&after) : take_byte(&after, separator))) return true;
         if (!starts_with_digit(after)) return true;
         reading->rest = after;
-        reading->is_plain = false;
+
         if (take_digits(reading) != 3) return false;
     }
 }
@@ -88,19 +95,20 @@ static inline bool take_thousands(Reading *reading, char separator) {
 static inline bool take_mantissa(Reading *reading, char mark) {
     bool leads_with_zero = reading->rest.bytes[0] == '0';
     size_t whole = take_digits(reading), places = 0;
-    if (whole - 1 < 3 && !leads_with_zero && !take_thousands(reading, mark == '.' ? ',' : '.')) return false;
+    bool may_group = reading->rest.bytes[0] != mark && whole - 1 < 3 && !leads_with_zero;
+    if (may_group && !take_thousands(reading, mark == '.' ? ',' : '.')) return false;
     if (take_byte(&reading->rest, mark)) {
         places = take_digits(reading);
         reading->exponent -= (int64_t)places;
-        reading->is_plain &= whole && places && mark == '.';
     }
     return whole + places > 0;
 }
 
 static bool take_exponent(Reading *reading) {
     if (!take_byte(&reading->rest, 'e') && !take_byte(&reading->rest, 'E')) return true;
-    bool negative;
-    take_sign(&reading->rest, &negative);
+    char sign = reading->rest.bytes[0];
+    bool negative = sign == '-';
+    reading->rest = text_after(reading->rest, smaller(reading->rest.length, negative | (sign == '+')));
     if (!starts_with_digit(reading->rest)) return false;
     int64_t power = 0;
     for (; starts_with_digit(reading->rest); reading->rest = text_after(reading->rest, 1)) {
@@ -112,7 +120,7 @@ static bool take_exponent(Reading *reading) {
 
 /* An exponent, then a currency unless one went before, then nothing. */
 static bool take_suffix(Reading *reading, bool had_currency) {
-    reading->is_plain = false;
+
     if (!take_exponent(reading)) return false;
     if (reading->rest.length == 0) return true;
     take_gap(&reading->rest);
@@ -125,24 +133,29 @@ static inline Flaw check_limits(Reading *reading) {
         if (reading->exponent > 0 || reading->exponent < -DECIMAL_DIGITS) reading->exponent = 0;
         return FLAW_NONE;
     }
+    if (LIKELY(reading->exponent >= -DECIMAL_POWER_LIMIT &&
+               reading->exponent <= DECIMAL_POWER_LIMIT - DECIMAL_DIGITS))
+        return FLAW_NONE;
     int digits = digit_count(reading->magnitude);
     int64_t power = digits - 1 + reading->exponent;
     bool is_greatest = power == DECIMAL_POWER_LIMIT && reading->magnitude == power_of_ten(digits - 1);
-    return (power >= -DECIMAL_POWER_LIMIT && power < DECIMAL_POWER_LIMIT) || is_greatest ? FLAW_NONE : FLAW_OUT_OF_RANGE;
+    return (power >= -DECIMAL_POWER_LIMIT && power < DECIMAL_POWER_LIMIT) || is_greatest ? FLAW_NONE
+                                                                                         : FLAW_OUT_OF_RANGE;
 }
 
-static Flaw read_with_mark(Text text, char mark, Value *value) {
+/* Flattened, so that the reading stays in registers. */
+__attribute__((flatten)) static Flaw read_with_mark(Text text, char mark, Value *value) {
     Reading reading = {.rest = text};
     bool negative, has_currency = take_prefix(&reading.rest, &negative);
-    reading.is_plain = text.length - reading.rest.length == (size_t)negative;
+
     if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return FLAW_SPELLING;
     if (reading.rest.length && !take_suffix(&reading, has_currency)) return FLAW_SPELLING;
     Flaw flaw = check_limits(&reading);
     if (flaw) return flaw;
-    Int128 magnitude = (Int128)reading.magnitude;
-    value->number = (Decimal){negative ? -magnitude : magnitude, (int32_t)reading.exponent};
+    Int128 sign = -(Int128)negative;
+    value->number = (Decimal){((Int128)reading.magnitude ^ sign) - sign, (int32_t)reading.exponent};
     value->kind = KIND_NUMBER;
-    value->is_plain = reading.is_plain;
+
     return FLAW_NONE;
 }
 
@@ -151,11 +164,39 @@ static bool is_spelled_with(Text text, char mark) {
     return read_plain_number(text, mark, &ignored) || read_with_mark(text, mark, &ignored) != FLAW_SPELLING;
 }
 
+/* Cuts off an exponent of two digits and its sign, and returns it. */
+HOT_INLINE int take_printed_exponent(Text *text) {
+    const char *at = text_end(*text) - 4;
+    if (text->length <= 4 || (at[0] | 32) != 'e' || ((at[1] != '+') & (at[1] != '-')) || !is_digit(at[2]) ||
+        !is_digit(at[3]))
+        return 0;
+    text->length -= 4;
+    return (',' - at[1]) * ((at[2] - '0') * 10 + at[3] - '0'); /* the comma lies between the signs */
+}
+
+/* As programs print doubles: up to two runs of digits, then perhaps e+NN. */
+HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
+    int exponent = take_printed_exponent(&text);
+    Int128 sign = -(Int128)(text.bytes[0] == '-');
+    size_t length = text.length + (size_t)sign;
+    if (length - 1 >= 32) return false;
+    DigitRun low = read_digit_run(text_end(text), smaller(length, 16), mark, true), high = {.is_valid = true};
+    if (length > 16) high = read_digit_run(text_end(text) - 16, length - 16, mark, true);
+    if (!low.is_valid || !high.is_valid || low.has_mark + high.has_mark > 1 || low.digits == 0) return false;
+    Int128 magnitude = (Int128)((Uint128)high.magnitude * powers_of_ten[low.digits] + low.magnitude);
+    value->number =
+        (Decimal){(magnitude ^ sign) - sign, exponent - (int)(low.places + high.places + 16 * high.has_mark)};
+    value->kind = KIND_NUMBER;
+    return magnitude != 0; /* the scale of a zero is for the general reader to choose */
+}
+
 Flaw read_number(Text text, DecimalMark mark, Value *value) {
+    if (text.length && read_printed_double(text, plain_mark(mark), value)) return FLAW_NONE;
     Flaw flaw = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
     if (mark == MARK_POINT || mark == MARK_COMMA) return flaw;
     if (flaw == FLAW_SPELLING) return is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
-    bool is_suspect = (mark != MARK_UNSETTLED_IN_CSV && text_holds(text, ',')) || (mark == MARK_IN_DOUBT && text_holds(text, '.'));
+    bool is_suspect = (mark != MARK_UNSETTLED_IN_CSV && text_holds(text, ',')) ||
+                      (mark == MARK_IN_DOUBT && text_holds(text, '.'));
     return is_suspect && is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
 }
 

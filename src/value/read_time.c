@@ -252,7 +252,8 @@ HOT_INLINE bool take_time(Reading *reading, bool has_date) {
     return take_clock(reading) && (reading->at == reading->end || take_clock_suffix(reading));
 }
 
-Flaw read_time(Text text, DateOrder order, Value *value) {
+/* Flattened, so that the reading stays in registers. */
+__attribute__((flatten)) Flaw read_time(Text text, DateOrder order, Value *value) {
     Reading reading = {.at = text.bytes, .end = text_end(text), .order = order};
     bool has_date = text.length < 3 || (text.bytes[1] != ':' && text.bytes[2] != ':');
     if (!take_time(&reading, has_date)) return FLAW_SPELLING;

@@ -95,8 +95,8 @@ static void report_wide(Window *window, Average *average, Arena *arena) {
     average->sum = sum_copy(&window->average.sum, arena);
 }
 
-static void advance_window(const Windows *windows, Window *window, size_t row_count, Average *out,
-                           Arena *arena) {
+HOT_FUNCTION static void advance_window(const Windows *windows, Window *window, size_t row_count,
+                                        Average *out, Arena *arena) {
     const Decimal *values = windows->values;
     const Moment *moments = windows->moments;
     const size_t mask = windows->capacity - 1, stride = windows->window_count;

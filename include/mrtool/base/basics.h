@@ -23,6 +23,15 @@ __extension__ typedef unsigned __int128 Uint128 __attribute__((aligned(8)));
 /* For the steps of a per-row loop, where the compiler's own estimate would leave a call. */
 #define HOT_INLINE static inline __attribute__((always_inline))
 
+/* For a function that loops over many rows. Where the loader can choose by the processor, it is
+ * compiled a second time for x86-64-v3, whose bit instructions were measured to gain about a tenth. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__) &&         \
+    !defined(__SANITIZE_THREAD__) && !defined(MRTOOL_PORTABLE)
+#define HOT_FUNCTION __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define HOT_FUNCTION
+#endif
+
 #define KIBIBYTE ((size_t)1 << 10)
 #define MEBIBYTE ((size_t)1 << 20)
 
@@ -39,6 +48,13 @@ static inline size_t rounded_up(size_t value, size_t unit) { return (value + uni
 static inline unsigned lowest_bit(uint64_t bits) { return (unsigned)__builtin_ctzll(bits); }
 static inline unsigned bit_width(uint64_t bits) { return 64 - (unsigned)__builtin_clzll(bits); }
 
+/* The compiler knows this idiom, and where it has no such instruction this beats its library call. */
+static inline unsigned count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (unsigned)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
+
 static inline uint64_t load_word(const void *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
@@ -48,7 +64,9 @@ static inline void store_word(void *bytes, uint64_t word) { memcpy(bytes, &word,
 
 /* Big-endian words order as their bytes do. */
 static inline uint64_t load_big_endian(const void *bytes) { return __builtin_bswap64(load_word(bytes)); }
-static inline void store_big_endian(void *bytes, uint64_t word) { store_word(bytes, __builtin_bswap64(word)); }
+static inline void store_big_endian(void *bytes, uint64_t word) {
+    store_word(bytes, __builtin_bswap64(word));
+}
 
 /* The step of every hash here: both halves of a full product, folded together. */
 static inline uint64_t mix_words(uint64_t left, uint64_t right) {

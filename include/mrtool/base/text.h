@@ -20,7 +20,7 @@ typedef struct {
 static inline bool is_digit(char byte) { return (unsigned char)(byte - '0') < 10; }
 static inline bool is_letter(char byte) { return (unsigned char)((byte | 32) - 'a') < 26; }
 static inline bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
-static inline bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+static inline bool is_line_end(char byte) { return (byte == '\n') | (byte == '\r'); }
 static inline bool is_space(char byte) { return is_blank(byte) || is_line_end(byte); }
 static inline char lower_case(char byte) { return (char)(is_letter(byte) ? byte | 32 : byte); }
 

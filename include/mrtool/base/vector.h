@@ -39,6 +39,19 @@ static inline Vector vector_shifted_up(Vector vector) {
                                    28, 29, 30);
 }
 
+typedef uint16_t BytePairs __attribute__((vector_size(16)));
+typedef unsigned char HalfVector __attribute__((vector_size(8)));
+
+/* Sixteen bytes under 16 as the nibbles of a word, the first in the lowest, and back. */
+static inline uint64_t vector_to_nibbles(Vector vector) {
+    return (uint64_t) __builtin_convertvector((BytePairs)vector | (BytePairs)vector >> 4, HalfVector);
+}
+static inline Vector vector_from_nibbles(uint64_t nibbles) {
+    typedef uint64_t Words __attribute__((vector_size(16)));
+    Vector low = (Vector)(Words){nibbles}, high = (Vector)((BytePairs)low >> 4);
+    return __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23) & 15;
+}
+
 /* 32 bytes of 0xFF, then 32 of 0, then 16 of 0xFF: any run of flags is one load from it. */
 extern const uint64_t vector_edges[10];
 
@@ -143,6 +156,12 @@ HOT_INLINE const char *find_either(const char *at, const char *end, char one, ch
         if (found) return at + smaller(lowest_bit(found), (size_t)(end - at));
     }
     return end;
+}
+
+HOT_INLINE bool padded_texts_equal(Text one, Text other) {
+    if (one.length != other.length) return false;
+    unsigned same = vector_mask((Vector)(vector_load(one.bytes) == vector_load(other.bytes)));
+    return lowest_bit(~same) >= smaller(one.length, 16) && (one.length <= 16 || text_equal(one, other));
 }
 
 /* Copies a padded text and returns the copy's end. May overwrite up to 32 bytes after that. */

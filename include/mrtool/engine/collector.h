@@ -17,7 +17,7 @@ typedef struct {
     ARRAY(Item) rows;     /* of a scan, as they came */
     ARRAY(char *) owners; /* each row's state, if the rows have keys */
     ARRAY(Item) sorted;   /* the rows, by key */
-    ARRAY(Item) keys;     /* the keys in order, and as many again for scratch */
+    ARRAY(Item) keys;     /* the keys in order */
     uint64_t next_run;
     RunWriter writer;
 } Collector;

@@ -44,6 +44,12 @@ static inline Text item_tail(Item item) {
     return item_is_inline(item) ? TEXT("") : blob_tail(item_blob(item));
 }
 
+/* Asks for the first two cache lines of a blob. It is harmless for an inline item. */
+static inline void item_prefetch(Item item) {
+    PREFETCH(detail_address(item.detail));
+    PREFETCH(detail_address(item.detail + 64));
+}
+
 static inline int item_compare(Item left, Item right) {
     if (left.order != right.order) return left.order < right.order ? -1 : 1;
     return text_compare(item_tail(left), item_tail(right));

@@ -60,6 +60,14 @@ typedef struct {
     Arena *arena;  /* for what the results point to */
 } Stretch;
 
+/* A stretch's blobs lie in many pages, so a job that reads them in turn should ask ahead. */
+static inline Item stretch_row(const Stretch *stretch, size_t index) {
+    enum { LOOKAHEAD = 12 };
+    if (index + LOOKAHEAD < stretch->count && !item_is_inline(stretch->rows[index]))
+        item_prefetch(stretch->rows[index + LOOKAHEAD]);
+    return stretch->rows[index];
+}
+
 typedef struct {
     void (*pack)(const Query *query, const Batch *batch, Item *rows, Arena *arena);
     size_t (*result_size)(const Query *query);

@@ -28,6 +28,9 @@ typedef struct {
 
 void key_table_start(KeyTable *table, size_t state_size);
 void key_table_clear(KeyTable *table);
+
+/* Frees the memory that finding keys takes. No key may be found until the table has been cleared. */
+void key_table_drop_slots(KeyTable *table);
 void key_table_free(KeyTable *table);
 
 /* Finds the states of up to BATCH_ROWS padded keys. A new key's state is all zeros. */
@@ -36,7 +39,26 @@ void key_table_find(KeyTable *table, const Text *keys, size_t count, char **stat
 /* In the order in which the keys came. */
 char *key_table_state(const KeyTable *table, size_t index);
 
+enum { LONG_KEY_MARK = 0xFF };
+
+static inline bool image_is_long(const KeyImage *image) { return image->words[2] >> 56 == LONG_KEY_MARK; }
+
+static inline Text image_long_key(const KeyImage *image) {
+    const char *bytes;
+    memcpy(&bytes, &image->words[0], sizeof bytes);
+    return (Text){bytes, image->words[1]};
+}
+
 /* The result is padded. */
-Text key_of_state(const char *state);
+static inline Text key_of_state(const char *state) {
+    const KeyImage *image = (const KeyImage *)(const void *)state - 1;
+    return image_is_long(image) ? image_long_key(image) : (Text){(const char *)image, image->words[2] >> 56};
+}
+
+static inline void prefetch_key(const char *state) {
+    Text key = key_of_state(state);
+    PREFETCH(key.bytes);
+    PREFETCH(text_end(key));
+}
 
 #endif

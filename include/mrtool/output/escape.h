@@ -3,6 +3,7 @@
 #define MRTOOL_OUTPUT_ESCAPE_H
 
 #include "mrtool/base/buffer.h"
+#include "mrtool/base/vector.h"
 
 /* Tab, CR and LF become \t, \r and \n. */
 void escape_for_tsv(Buffer *out, Text text);
@@ -14,9 +15,12 @@ void escape_for_terminal(Buffer *out, Text text);
  */
 void escape_for_csv(Buffer *out, Text text, bool is_verbatim);
 
-static inline bool may_start_formula(char byte) {
-    return byte == '=' || byte == '+' || byte == '-' || byte == '@' || byte == '\t' || byte == '\r';
+static inline Vector formula_starts(Vector bytes) {
+    return vector_equal(bytes, '=') | vector_equal(bytes, '+') | vector_equal(bytes, '-') |
+           vector_equal(bytes, '@') | vector_equal(bytes, '\t') | vector_equal(bytes, '\r');
 }
+
+static inline bool may_start_formula(char byte) { return vector_mask(formula_starts(vector_of(byte))); }
 
 /* A string with its quotes. Ends the run if the text is not UTF-8. */
 void escape_for_json(Buffer *out, Text text);

@@ -45,10 +45,17 @@ void row_set_part(RowWriter *writer, size_t part);
 /* The cells, with a NUL between each two, that row_key() repeats from now on. */
 void row_set_key(RowWriter *writer, Text key, size_t columns);
 
-void row_open_json_cell(RowWriter *writer);
+/* A ragged row may have more fields than there are labels. */
+void row_label_extra_cell(RowWriter *writer);
 
 HOT_INLINE char *row_open_cell(RowWriter *writer, size_t room) {
-    if (UNLIKELY(writer->kind == FORM_JSONL)) row_open_json_cell(writer);
+    if (UNLIKELY(writer->kind == FORM_JSONL)) {
+        if (writer->column < writer->form->labels.count) {
+            Text prefix = writer->form->json_prefixes[writer->column];
+            return copy_padded(buffer_room(&writer->bytes, prefix.length + 32 + room), prefix);
+        }
+        row_label_extra_cell(writer);
+    }
     return buffer_room(&writer->bytes, room);
 }
 
@@ -72,8 +79,11 @@ HOT_INLINE void row_sum(RowWriter *writer, const Sum *sum) {
     row_close_cell(writer, sum_print(row_open_cell(writer, NUMBER_ROOM), sum));
 }
 
-HOT_INLINE void row_average(RowWriter *writer, const Average *average, int precision) {
-    row_close_cell(writer, average_print(row_open_cell(writer, NUMBER_ROOM), average, precision));
+/* `text` is from averages_print(). */
+HOT_INLINE void row_average(RowWriter *writer, const Average *average, const MeanText *text, int precision) {
+    char *out = row_open_cell(writer, NUMBER_ROOM);
+    row_close_cell(writer, LIKELY(text->length) ? copy_padded(out, (Text){text->bytes, text->length})
+                                                : average_print_long(out, average, precision));
 }
 
 HOT_INLINE void row_value(RowWriter *writer, const Value *value) {

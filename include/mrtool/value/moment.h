@@ -82,6 +82,6 @@ static inline Date date_from_days(int64_t days) {
 bool moment_from_number(Decimal number, Moment *moment);
 
 /* ISO 8601. Needs MOMENT_ROOM bytes. */
-char *moment_print(char *out, Moment moment);
+char *moment_print(char *out, const Moment *moment);
 
 #endif

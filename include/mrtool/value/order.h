@@ -32,12 +32,13 @@ static inline bool is_near(int power) { return (unsigned)(power + NEAR_POWER_LIM
 uint64_t long_order_distance(Uint128 magnitude, int exponent);
 
 HOT_INLINE uint64_t number_order(const Decimal *number) {
-    Uint128 magnitude = magnitude_of(number->coefficient);
-    int digits = word_digit_count((uint64_t)magnitude), power = digits - 1 + number->exponent;
-    uint64_t distance = LIKELY(magnitude - 1 < powers_of_ten[ORDER_DIGITS] - 1 && is_near(power))
-                            ? 2 * near_rank(power, (uint64_t)magnitude * powers_of_ten[ORDER_DIGITS - digits])
-                            : long_order_distance(magnitude, number->exponent);
-    uint64_t sign = (uint64_t)(number->coefficient >> 127);
+    int64_t word = (int64_t)number->coefficient;
+    uint64_t sign = (uint64_t)(number->coefficient >> 127), magnitude = ((uint64_t)word ^ sign) - sign;
+    int digits = word_digit_count(magnitude), power = digits - 1 + number->exponent;
+    uint64_t distance = LIKELY(word == number->coefficient &&
+                               magnitude - 1 < powers_of_ten[ORDER_DIGITS] - 1 && is_near(power))
+                            ? 2 * near_rank(power, magnitude * powers_of_ten[ORDER_DIGITS - digits])
+                            : long_order_distance(magnitude_of(number->coefficient), number->exponent);
     return ORDER_OF_ZERO + ((distance ^ sign) - sign);
 }
 

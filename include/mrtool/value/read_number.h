@@ -1,5 +1,5 @@
 /* Reading numbers as people type them: -3, +007, .5, 2.48E+12, $1,234.50, 1.234,5 €.
- * Every text here must be padded and trimmed. */
+ * Every text here must be padded. Blanks around a number make it none. */
 #ifndef MRTOOL_VALUE_READ_NUMBER_H
 #define MRTOOL_VALUE_READ_NUMBER_H
 
@@ -22,25 +22,39 @@ static inline char plain_mark(DecimalMark mark) {
     return mark == MARK_COMMA ? ',' : '.';
 }
 
-/* The common spelling: perhaps a minus, then up to 16 bytes of digits with perhaps a mark inside. */
-HOT_INLINE bool read_plain_number(Text text, char mark, Value *value) {
-    bool negative = text.bytes[0] == '-';
-    size_t length = text.length - negative, places = 0;
-    if (UNLIKELY(length - 1 >= 16)) return false;
-    const char *end = text_end(text);
+/* Up to 16 bytes of digits, with perhaps a mark among them. */
+typedef struct {
+    uint64_t magnitude;
+    size_t digits, places;
+    bool has_mark, is_valid;
+} DigitRun;
+
+/* `is_mark_erratic` trades a branch on the mark for a few instructions. */
+HOT_INLINE DigitRun read_digit_run(const char *end, size_t length, char mark, bool is_mark_erratic) {
     Vector bytes = vector_load(end - 16);
     unsigned marks = vector_mask(vector_equal(bytes, mark) & vector_last(length));
-    if (marks) {
-        places = 15 - lowest_bit(marks);
-        if (UNLIKELY(places == 0 || places == --length)) return false;
-        bytes = vector_select(vector_last(places), bytes, vector_load(end - 17));
+    DigitRun run = {.digits = length, .has_mark = marks != 0};
+    if (is_mark_erratic || marks) {
+        size_t after = 17 - bit_width(2 * marks + 1);
+        bytes = vector_select(vector_last(after), bytes, vector_load(end - 17));
+        run.places = after % 16;
+        run.digits -= run.has_mark;
     }
-    Vector digits = (bytes - '0') & vector_last(length);
-    if (UNLIKELY(vector_mask(vector_at_most(digits, 9)) != 0xFFFF)) return false;
-    int64_t sign = -(int64_t)negative;
-    value->number = (Decimal){((int64_t)vector_number(digits) ^ sign) - sign, -(int32_t)places};
+    Vector digits = (bytes - '0') & vector_last(run.digits);
+    run.is_valid = vector_mask(vector_at_most(digits, 9)) == 0xFFFF;
+    run.magnitude = vector_number(digits);
+    return run;
+}
+
+/* The common spelling: perhaps a minus, then one run of digits. */
+HOT_INLINE bool read_plain_number(Text text, char mark, Value *value) {
+    int64_t negative = text.bytes[0] == '-';
+    size_t length = text.length - (size_t)negative;
+    if (UNLIKELY(length - 1 >= 16)) return false;
+    DigitRun run = read_digit_run(text_end(text), length, mark, false);
+    if (UNLIKELY(!run.is_valid || run.digits == 0)) return false;
+    value->number = (Decimal){((int64_t)run.magnitude ^ -negative) + negative, -(int32_t)run.places};
     value->kind = KIND_NUMBER;
-    value->is_plain = !marks || mark == '.';
     return true;
 }
 

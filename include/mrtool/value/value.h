@@ -35,8 +35,8 @@ typedef struct {
         Moment moment;
         Flaw flaw;
     };
-    uint8_t kind;  /* a Kind */
-    bool is_plain; /* a number typed as -?DIGITS or -?DIGITS.DIGITS */
+    uint8_t kind; /* a Kind */
+
 } Value;
 
 static inline bool value_is_present(const Value *value) { return value->kind <= KIND_CLOCK; }
@@ -50,7 +50,7 @@ static inline int value_compare(const Value *left, const Value *right) {
 /* Needs NUMBER_ROOM bytes. */
 HOT_INLINE char *value_print(char *out, const Value *value) {
     return value->kind == KIND_NUMBER ? decimal_print(out, value->number, DROP_ZEROS)
-                                      : moment_print(out, value->moment);
+                                      : moment_print(out, &value->moment);
 }
 
 /* A present value's kind and spelling as one small number, which is 0 for numbers. With its place in the

@@ -1,0 +1,184 @@
+"""The timed workloads: an input, the mrtool call, and each peer's best way to the same rows.
+
+In the peers' texts {i} is the input's path. A peer that cannot do a job has None.
+"""
+
+from dataclasses import dataclass, replace
+
+MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Workload:
+    data: tuple[str, int, int]  # the generator's shape, rows and keys
+    mrtool: str
+    duckdb: str | None
+    polars: str | None
+    form: str = "tsv"  # or csv, jsonl, or parts: the same rows in any of several files
+    is_piped: bool = False  # in and out
+    files: int = 1  # the input is a folder of so many
+
+
+def table(columns: str, separator: str = ",", options: str = "header=false, quote=''") -> str:
+    """DuckDB reading with the schema given, so that it spends nothing on guessing."""
+    schema = ",".join("{}:'{}'".format(*column.split()) for column in columns.split(","))
+    return f"read_csv('{{i}}', auto_detect=false, delim='{separator}', {options}, columns={{{schema}}})"
+
+
+def sma(data, windows=(20,), kind="Date", sources=None, times="t") -> Workload:
+    duckdb, polars = sources or (
+        table(f"k VARCHAR,t {'DATE' if kind == 'Date' else 'TIMESTAMP'},v DOUBLE"),
+        f"csv(k=pl.Categorical, t=pl.{kind}, v=pl.Float64)",
+    )
+    # Over one series, a window with no partition is the faster plan.
+    over = ".over('k')" if data[2] > 1 else ""
+    sql = ", ".join(f"avg(v) OVER (PARTITION BY k ORDER BY {times} ROWS {n - 1} PRECEDING)" for n in windows)
+    means = ", ".join(f"w{n}=pl.col('v').rolling_mean({n}, min_samples=1){over}" for n in windows)
+    order = ", ".join(repr(name) for name in ["k", *times.split(",")])
+    return Workload(
+        data,
+        "sma -w " + ",".join(map(str, windows)),
+        f"SELECT k, {times}, {sql} FROM {duckdb} ORDER BY k, {times}",
+        f"{polars}.sort({order}).select({order}, {means})",
+    )
+
+
+def keyed_mean(shape: str, rows: int, keys: int) -> Workload:
+    return Workload(
+        (shape, rows, keys),
+        "mean -k 1 -v 2",
+        f"SELECT k, avg(v) FROM {table('k VARCHAR,v DOUBLE')} GROUP BY k ORDER BY k",
+        "csv(k=pl.String, v=pl.Float64).group_by('k').agg(pl.col('v').mean()).sort('k')",
+    )
+
+
+def bare(job: str, shape: str, rows: int, keys: int = 1) -> Workload:
+    sql_type, polars_type = ("DOUBLE", "Float64") if shape == "doubles" else ("BIGINT", "Int64")
+    source = table(f"v {sql_type}")
+    return Workload(
+        (shape, rows, keys),
+        job,
+        f"SELECT avg(v) FROM {source}" if job == "mean" else f"SELECT v FROM {source} ORDER BY v",
+        f"csv(v=pl.{polars_type})" + (".mean()" if job == "mean" else ".sort('v')"),
+    )
+
+
+TRAFFIC = "a VARCHAR,k VARCHAR,c VARCHAR,d VARCHAR,e VARCHAR,f VARCHAR,g INT,h INT,u BIGINT,w BIGINT,s INT"
+VERSIONS = "d INT,n VARCHAR,g VARCHAR,h INT,s VARCHAR,v VARCHAR,c VARCHAR"
+
+CORE = {
+    "sma-shuffled": sma(("prices-shuffled", 10 * MILLION, 5000)),
+    "sma-daily": sma(("prices-daily", 10 * MILLION, 5000)),
+    "sma-one-series": sma(("series", 10 * MILLION, 1), kind="Datetime('ms')"),
+    "minmax-count": Workload(
+        ("comments", 2 * MILLION, 300_000),
+        "minmax-count -q",
+        "SELECT k, min(t), max(t), count(*) FROM (SELECT regexp_extract(l, ' UserId=\"([^\"]*)', 1) k,"
+        f" substr(l, strpos(l, ' CreationDate=\"') + 15, 23) t FROM {table('l VARCHAR', chr(1))})"
+        " WHERE k <> '' GROUP BY k ORDER BY k",
+        "csv('\\x01', l=pl.String).select(k=pl.col('l').str.extract(' UserId=\"([^\"]*)'),"
+        " t=pl.col('l').str.extract(' CreationDate=\"([^\"]*)')).drop_nulls().group_by('k')"
+        ".agg(a=pl.col('t').min(), b=pl.col('t').max(), n=pl.len()).sort('k')",
+    ),
+    "mean": bare("mean", "integers", 20 * MILLION),
+    "mean-few-keys": keyed_mean("readings", 20 * MILLION, 400),
+    "mean-many-keys": keyed_mean("readings", 10 * MILLION, 3 * MILLION),
+    "range-sort": bare("range-sort", "integers", 20 * MILLION),
+    "traffic-sum": Workload(
+        ("traffic", 5 * MILLION, 500_000),
+        "traffic-sum",
+        f"SELECT k, sum(u), sum(w), sum(u) + sum(w) FROM {table(TRAFFIC, chr(9))} GROUP BY k ORDER BY k",
+        "csv('\\t', **dict.fromkeys('akcdefgh', pl.String), u=pl.Int64, w=pl.Int64, s=pl.String).group_by('k')"
+        ".agg(pl.col('u').sum(), pl.col('w').sum()).with_columns(t=pl.col('u') + pl.col('w')).sort('k')",
+    ),
+    "version-diff": Workload(
+        ("versions", 5 * MILLION, 200_000),
+        "version-diff",
+        f"SELECT *, nullif(lag(v) OVER (PARTITION BY n ORDER BY d, h), v) FROM {table(VERSIONS)} ORDER BY n, d, h",
+        "csv(d=pl.Int32, n=pl.String, g=pl.String, h=pl.Int32, s=pl.String, v=pl.String, c=pl.String)"
+        ".sort('n', 'd', 'h').with_columns(p=pl.when((pl.col('n') == pl.col('n').shift())"
+        " & (pl.col('v') != pl.col('v').shift())).then(pl.col('v').shift()))",
+    ),
+}
+
+PRICES = ("prices-shuffled", 5 * MILLION, 2000)
+SERIES = ("series", 5 * MILLION, 1)
+SALES = table("a VARCHAR,b VARCHAR,c VARCHAR,v DOUBLE")
+POLARS_SALES = "csv(a=pl.String, b=pl.String, c=pl.String, v=pl.Float64)"
+EXPORT = (
+    table(
+        "k VARCHAR,n VARCHAR,t DATE,o DOUBLE,h DOUBLE,l DOUBLE,v DOUBLE,q BIGINT",
+        options="header=true, quote='\"', dateformat='%m/%d/%Y'",
+    ),
+    "pl.scan_csv('{i}', schema=dict(k=pl.Categorical, n=pl.String, t=pl.String, o=pl.Float64, h=pl.Float64,"
+    " l=pl.Float64, v=pl.Float64, q=pl.Int64)).with_columns(pl.col('t').str.to_date('%m/%d/%Y'))",
+)
+FAULTY = (
+    table("k VARCHAR,t DATE,v DOUBLE", options="header=false, quote='', ignore_errors=true"),
+    "csv(ignore_errors=True, k=pl.Categorical, t=pl.Date, v=pl.Float64).drop_nulls()",
+)
+TICKS = (table("k VARCHAR,t DATE,c TIME,v DOUBLE"), "csv(k=pl.Categorical, t=pl.Date, c=pl.Time, v=pl.Float64)")
+PLAIN_SMA = sma(PRICES)
+
+
+def with_flags(workload: Workload, flags: str, **changes) -> Workload:
+    return replace(workload, mrtool=f"{workload.mrtool} {flags}", **changes)
+
+
+WIDE = {
+    "sma-wide-export": sma(("export", 2 * MILLION, 1000), sources=EXPORT),
+    "sma-date-and-clock": with_flags(
+        sma(("ticks", 5 * MILLION, 200), sources=TICKS, times="t,c"), "-k 1 -t 2,3 -v 4"
+    ),
+    "sma-two-rows-a-key": sma(("prices-shuffled", 5 * MILLION, 2_500_000)),
+    "sma-window-200": sma(PRICES, (200,)),
+    "sma-window-100000": sma(SERIES, (100_000,), kind="Datetime('ms')"),
+    "sma-three-windows": sma(PRICES, (5, 20, 60)),
+    "sma-span": Workload(
+        PRICES,
+        "sma -w 30d",
+        "SELECT k, t, avg(v) OVER (PARTITION BY k ORDER BY t RANGE INTERVAL 29 DAYS PRECEDING)"
+        f" FROM {table('k VARCHAR,t DATE,v DOUBLE')} ORDER BY k, t",
+        "csv(k=pl.Categorical, t=pl.Date, v=pl.Float64).sort('k', 't')"
+        ".with_columns(pl.col('v').rolling_mean_by('t', '30d').over('k'))",
+    ),
+    "sma-pipes": replace(PLAIN_SMA, is_piped=True),
+    "sma-to-csv": with_flags(PLAIN_SMA, "--to csv", form="csv"),
+    "sma-to-jsonl": with_flags(PLAIN_SMA, "--to jsonl", form="jsonl"),
+    "sma-to-kv": with_flags(PLAIN_SMA, "--to kv"),
+    "sma-to-table": with_flags(PLAIN_SMA, "--to table"),
+    "sma-out-dir": with_flags(PLAIN_SMA, "--parts 8", form="parts"),
+    "sma-skip-bad": with_flags(sma(("prices-faulty", 5 * MILLION, 2000), sources=FAULTY), "-q --skip-bad"),
+    "sma-5000-files": replace(PLAIN_SMA, files=5000),
+    "sma-small-file": sma(("prices-shuffled", 100_000, 50)),
+    "mean-exponents": keyed_mean("exponents", 10 * MILLION, 400),
+    "mean-mixed-scales": keyed_mean("mixed-scales", 10 * MILLION, 400),
+    "mean-17-digits": bare("mean", "doubles", 10 * MILLION),
+    "mean-long-keys": keyed_mean("addresses", 5 * MILLION, 200_000),
+    "mean-two-rows-a-key": keyed_mean("readings", 5 * MILLION, 3 * MILLION),
+    "mean-hot-key": keyed_mean("hot-readings", 20 * MILLION, 100_000),
+    "mean-composite-key": Workload(
+        ("sales", 10 * MILLION, 50_000),
+        "mean -k 1,2 -v 4",
+        f"SELECT a, b, avg(v) FROM {SALES} GROUP BY a, b ORDER BY a, b",
+        f"{POLARS_SALES}.group_by('a', 'b').agg(pl.col('v').mean()).sort('a', 'b')",
+    ),
+    "mean-pipes": replace(keyed_mean("readings", 20 * MILLION, 400), is_piped=True),
+    "minmax-numbers": Workload(
+        ("readings", 20 * MILLION, 400),
+        "minmax-count",
+        f"SELECT k, min(v), max(v), count(*) FROM {table('k VARCHAR,v DOUBLE')} GROUP BY k ORDER BY k",
+        "csv(k=pl.String, v=pl.Float64).group_by('k').agg(a=pl.col('v').min(), b=pl.col('v').max(), n=pl.len())"
+        ".sort('k')",
+    ),
+    "sort-sorted": bare("range-sort", "ascending", 20 * MILLION),
+    "sort-reversed": bare("range-sort", "descending", 20 * MILLION),
+    "sort-all-equal": bare("range-sort", "few-values", 20 * MILLION),
+    "sort-17-digits": bare("range-sort", "doubles", 10 * MILLION),
+    "sort-whole-rows": Workload(
+        ("sales", 5 * MILLION, 50_000),
+        "range-sort -v 4",
+        None,  # DuckDB has no stable sort
+        f"{POLARS_SALES}.sort('v', maintain_order=True)",
+    ),
+}
