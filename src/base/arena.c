@@ -8,12 +8,12 @@ struct ArenaBlock {
     char bytes[];
 };
 
-/* Blocks grow fast, so a small arena stays small and a large one lies mostly in huge pages. */
+/* Blocks grow with it, so a small arena stays small and a large one lies mostly in huge pages. */
 static ArenaBlock *new_block(const Arena *arena, size_t room) {
     const size_t overhead = sizeof(ArenaBlock) + 2 * (size_t)PADDING;
-    size_t usual = arena->claimed < 128 * KIBIBYTE ? 2 * arena->claimed + KIBIBYTE
-                                                   : smaller(arena->claimed, 32 * MEBIBYTE);
-    if (usual >= MEBIBYTE) usual = rounded_up(usual, 2 * MEBIBYTE);
+    size_t usual = smaller(arena->claimed + KIBIBYTE, 256 * KIBIBYTE);
+    if (arena->claimed >= 2 * MEBIBYTE)
+        usual = 2 * MEBIBYTE * clamped(arena->claimed / (32 * MEBIBYTE), 1, 16);
     size_t size = larger(room + 8, usual - overhead);
     ArenaBlock *block = allocate(size + overhead);
     block->size = size;

@@ -1,9 +1,13 @@
 #include "mrtool/base/memory.h"
 
+#include "mrtool/base/machine.h"
 #include "mrtool/base/message.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -25,30 +29,39 @@ static void *checked(void *memory) {
     return memory;
 }
 
-/* Advising the whole mapping leaves it in one piece, which lets realloc move it without copying. */
-static void *in_huge_pages(char *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
-    size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-    madvise(memory - into_page, size + into_page, MADV_HUGEPAGE);
-#else
-    (void)size;
-#endif
-    return memory;
+#if defined(__linux__) && defined(MADV_POPULATE_WRITE)
+
+/* Memory is mapped ahead, which saves a fault for each page, and in huge pages if those come quickly. One
+ * takes 0.3 ms, or 0.7 ms as small pages; but 4 ms in a virtual machine that gave its free ones to its host.
+ */
+static void map_ahead(char *memory, size_t size) {
+    const double patience_seconds = 1.5e-3;
+    madvise(memory, size, MADV_HUGEPAGE);
+    for (char *page = memory; page < memory + size; page += HUGE_PAGE) {
+        double start = machine_seconds();
+        madvise(page, HUGE_PAGE, MADV_POPULATE_WRITE);
+        if (machine_seconds() - start > patience_seconds) prctl(PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
+    }
 }
+
+#else
+
+static void map_ahead(char *memory, size_t size) { (void)memory, (void)size; }
+
+#endif
 
 void *allocate(size_t size) {
     if (size < HUGE_PAGE) return checked(malloc(larger(size, 1)));
-    return in_huge_pages(checked(aligned_alloc(HUGE_PAGE, rounded_up(size, HUGE_PAGE))),
-                         rounded_up(size, HUGE_PAGE));
+    char *memory = checked(aligned_alloc(HUGE_PAGE, rounded_up(size, HUGE_PAGE)));
+    map_ahead(memory, size / HUGE_PAGE * HUGE_PAGE);
+    return memory;
 }
 
 /* Not calloc(): reading its pages before writing them faults twice and interrupts the other threads. */
 void *allocate_zeroed(size_t count, size_t size) { return memset(allocate(count * size), 0, count * size); }
 
 void *reallocate(void *memory, size_t size) {
-    if (!memory) return allocate(size);
-    memory = checked(realloc(memory, larger(size, 1)));
-    return size < HUGE_PAGE ? memory : in_huge_pages(memory, size);
+    return memory ? checked(realloc(memory, larger(size, 1))) : allocate(size);
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
