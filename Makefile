@@ -1,5 +1,11 @@
+# make               builds ./mrtool
+# make deps test     installs cmocka if need be, and runs the tests
+# make install       honours PREFIX and DESTDIR
+# The other targets are in src/README.md.
+
 VERSION := 1.0.0
 
+PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 BUILD ?= build
 PROGRAM ?= mrtool
@@ -8,17 +14,59 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DMRTOOL_VERSION='"$(VERSION)"' -Iinclude
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 
-SOURCES := $(wildcard src/*/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c))
+
+.PHONY: all clean install uninstall dist
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(OBJECTS)
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(LINK) -o $@ $^ $(LDLIBS)
 
-objects: $(OBJECTS)
-
-$(BUILD)/%.o: %.c Makefile
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(COMPILE) $(TEST_FLAGS) -MMD -MP -c -o $@ $<
 
+# The objects follow a change of compiler or flags, except that an install takes what was built.
+SETTINGS = $(COMPILE) $(LDFLAGS)
+$(BUILD)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
+	@mkdir -p $(@D)
+	@echo '$(subst ',,$(SETTINGS))' | cmp -s - $@ || echo '$(subst ',,$(SETTINGS))' > $@
+
+.PHONY: FORCE
+FORCE:
+
+clean:
+	rm -rf $(BUILD) $(PROGRAM) mrtool-$(VERSION).tar.gz
+
+ROOT = $(DESTDIR)$(PREFIX)
+SAMPLES := gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv
+COMPLETIONS := bash:bash-completion/completions/mrtool zsh:zsh/site-functions/_mrtool \
+               fish:fish/vendor_completions.d/mrtool.fish
+
+install: $(PROGRAM)
+	install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/mrtool"
+	install -m 755 $(PROGRAM) "$(ROOT)/bin/mrtool"
+	install -m 644 data/mrtool.1 "$(ROOT)/share/man/man1"
+	install -m 644 data/mrtool_spark.py $(SAMPLES:%=data/%) "$(ROOT)/share/mrtool"
+	set -e; for pair in $(COMPLETIONS); do \
+	    file="$(ROOT)/share/$${pair#*:}"; install -d "$${file%/*}"; \
+	    $(RUN) "$(abspath $(PROGRAM))" --completions "$${pair%%:*}" > "$$file"; chmod 644 "$$file"; \
+	done
+
+uninstall:
+	rm -f "$(ROOT)/bin/mrtool" "$(ROOT)/share/man/man1/mrtool.1"
+	for file in mrtool_spark.py $(SAMPLES); do rm -f "$(ROOT)/share/mrtool/$$file"; done
+	for pair in $(COMPLETIONS); do rm -f "$(ROOT)/share/$${pair#*:}"; done
+	[ ! -d "$(ROOT)/share/mrtool" ] || rmdir "$(ROOT)/share/mrtool"
+
+dist:
+	tar -czf mrtool-$(VERSION).tar.gz --transform 's,^,mrtool-$(VERSION)/,' --owner=0 --group=0 --sort=name \
+	    --exclude=__pycache__ Makefile README.md LICENSE .ci .clang-format .clang-tidy .ruff.toml src include tests data
+
+include tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

@@ -15,6 +15,12 @@
 
 static bool is_direct(const Replacement *replacement) { return replacement->temporary.length == 0; }
 
+static void unlink_within(const Buffer *folder, const char *name) {
+    char path[PATH_MAX + sizeof(PartName)];
+    stpcpy(stpcpy(stpcpy(path, folder->bytes), "/"), name);
+    unlink(path);
+}
+
 /* Runs in a signal handler, while another thread may be adding a part. */
 static void undo(void *subject) {
     Replacement *replacement = subject;
@@ -22,14 +28,14 @@ static void undo(void *subject) {
     Publication publication = atomic_exchange(&replacement->publication, NOT_PUBLISHED);
     if (publication == PUBLISHED_BY_SWAP && !exchange_names(temporary, target)) return;
     if (publication == PUBLISHED_AS_NEW) rename(target, temporary);
-    if (replacement->folder < 0) {
+    if (!replacement->is_folder) {
         unlink(temporary);
         return;
     }
     for (int attempt = 0; attempt < 100 && rmdir(temporary) != 0 && errno != ENOENT; attempt++) {
         for (size_t part = 0; part < replacement->part_count; part++)
-            unlinkat(replacement->folder, part_name(part).string, 0);
-        unlinkat(replacement->folder, SUCCESS_NAME, 0);
+            unlink_within(&replacement->temporary, part_name(part).string);
+        unlink_within(&replacement->temporary, SUCCESS_NAME);
     }
 }
 
@@ -41,7 +47,7 @@ static void follow_links(Replacement *replacement) {
     char link[PATH_MAX];
     buffer_print(target, "%s", replacement->name);
     for (int hops = 0; hops < 40; hops++) {
-        while (target->length > 1 && target->bytes[target->length - 1] == '/' && replacement->folder != -1)
+        while (target->length > 1 && target->bytes[target->length - 1] == '/' && replacement->is_folder)
             target->bytes[--target->length] = '\0';
         ssize_t length = readlink(target->bytes, link, sizeof link);
         if (length <= 0) return;
@@ -99,8 +105,7 @@ static void create_temporary_file(Replacement *replacement, const struct stat *o
 
 void replacement_open_file(Replacement *replacement, const char *name) {
     int inherited = named_descriptor(name ? name : "-");
-    *replacement =
-        (Replacement){.name = !name || inherited == STDOUT_FILENO ? "standard output" : name, .folder = -1};
+    *replacement = (Replacement){.name = !name || inherited == STDOUT_FILENO ? "standard output" : name};
     struct stat old;
     bool exists = inherited < 0 && inspect_target(replacement->name, &old);
     if (inherited < 0 && (!exists || S_ISREG(old.st_mode))) {
@@ -131,7 +136,7 @@ static void vet_folder(Replacement *replacement, const struct stat *old, bool ma
 }
 
 void replacement_open_folder(Replacement *replacement, const char *name, bool may_overwrite) {
-    *replacement = (Replacement){.name = name, .descriptor = -1, .folder = INT_MAX};
+    *replacement = (Replacement){.name = name, .descriptor = -1, .is_folder = true};
     struct stat old;
     bool exists = inspect_target(name, &old);
     name_temporary(replacement);
@@ -139,17 +144,21 @@ void replacement_open_folder(Replacement *replacement, const char *name, bool ma
     sigset_t before = signals_hold();
     if (!mkdtemp(replacement->temporary.bytes)) fail_to("write", name);
     cleanup_remember(undo, replacement);
-    int folder = open(replacement->temporary.bytes, O_RDONLY | O_DIRECTORY);
-    if (folder < 0) fail_to("write", name);
-    replacement->folder = folder;
     signals_release(&before);
-    set_mode(replacement, folder, exists ? &old : NULL, 0777);
+    replacement->folder = open(replacement->temporary.bytes, O_RDONLY | O_DIRECTORY);
+    if (replacement->folder < 0) fail_to("write", name);
+    set_mode(replacement, replacement->folder, exists ? &old : NULL, 0777);
 }
 
 static void synchronize(const Replacement *replacement, int descriptor) {
     while (fsync(descriptor) != 0 && errno != EINVAL) {
         if (errno != EINTR) fail_to("write", replacement->name);
     }
+}
+
+static void synchronize_and_close(const Replacement *replacement, int folder) {
+    synchronize(replacement, folder);
+    if (close(folder) != 0) fail_to("write", replacement->name);
 }
 
 static void close_file(Replacement *replacement) {
@@ -181,9 +190,9 @@ void replacement_write(Replacement *replacement, Text text) {
 }
 
 void replacement_close(Replacement *replacement) {
-    if (replacement->folder >= 0) start_file_in_folder(replacement, SUCCESS_NAME);
+    if (replacement->is_folder) start_file_in_folder(replacement, SUCCESS_NAME);
     close_file(replacement);
-    if (replacement->folder >= 0) synchronize(replacement, replacement->folder);
+    if (replacement->is_folder) synchronize_and_close(replacement, replacement->folder);
 }
 
 /* A folder that may be written but not read cannot be opened to sync it. */
@@ -192,9 +201,10 @@ static void synchronize_parent(const Replacement *replacement) {
     snprintf(parent, sizeof parent, "%.*s.", (int)parent_length(&replacement->target),
              replacement->target.bytes);
     int descriptor = open(parent, O_RDONLY | O_DIRECTORY);
-    if (descriptor < 0 && errno == EACCES) return;
-    if (descriptor >= 0) synchronize(replacement, descriptor);
-    if (descriptor < 0 || close(descriptor) != 0) fail_to("write", replacement->name);
+    if (descriptor >= 0)
+        synchronize_and_close(replacement, descriptor);
+    else if (errno != EACCES)
+        fail_to("write", replacement->name);
 }
 
 /* rename() cannot replace a folder that holds files, so the old one first steps aside. */
@@ -221,7 +231,7 @@ void replacement_publish(Replacement *replacement) {
         replacement->publication = PUBLISHED_BY_SWAP;
     } else if (replacement->replaces && errno != ENOTSUP && errno != ENOENT) {
         fail_to("replace", replacement->name);
-    } else if (replacement->replaces && errno == ENOTSUP && replacement->folder >= 0) {
+    } else if (replacement->replaces && errno == ENOTSUP && replacement->is_folder) {
         replace_folder_by_renames(replacement);
     } else {
         if (rename(temporary, target) != 0) fail_to("replace", replacement->name);
@@ -233,12 +243,12 @@ void replacement_publish(Replacement *replacement) {
 void replacement_keep(Replacement *replacement) {
     cleanup_forget(replacement);
     if (replacement->publication == PUBLISHED_BY_SWAP) {
-        if (replacement->folder >= 0)
+        if (replacement->is_folder)
             remove_part_folder(replacement->temporary.bytes);
         else
             unlink(replacement->temporary.bytes);
     }
-    if (replacement->folder >= 0) close(replacement->folder);
+
     buffer_free(&replacement->target);
     buffer_free(&replacement->temporary);
 }

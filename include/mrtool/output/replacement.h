@@ -17,9 +17,10 @@ enum { PART_LIMIT = 10000 };
 typedef enum { NOT_PUBLISHED, PUBLISHED_BY_SWAP, PUBLISHED_AS_NEW, PUBLISHED_FOR_GOOD } Publication;
 
 typedef struct {
-    const char *name;   /* for messages */
-    int descriptor;     /* of the file, or of the current part; -1 when closed */
-    int folder;         /* of the temporary folder, or -1 */
+    const char *name; /* for messages */
+    int descriptor;   /* of the file, or of the current part; -1 when closed */
+    bool is_folder;
+    int folder;         /* its descriptor, while parts are being added */
     Buffer target;      /* the name with its symbolic links followed */
     Buffer temporary;   /* empty if the target is written directly */
     bool replaces;      /* the target was there, and is not an empty folder */

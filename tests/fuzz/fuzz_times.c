@@ -1,0 +1,20 @@
+/* A time that is read must survive being printed and read again, spelling and all. */
+
+#include "fuzz.h"
+
+#include "mrtool/value/read_time.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Buffer text = exact_copy(data, size, false);
+    for (DateOrder order = ORDER_UNSETTLED; order <= ORDER_MONTH_FIRST; order++) {
+        char room[MOMENT_ROOM + PADDING] = "";
+        Value value, again;
+        if (read_time(buffer_text(&text), order, &value) != FLAW_NONE) continue;
+        require(value.moment.microseconds > 0 && time_kind_of(buffer_text(&text)) == value.kind);
+        require(read_time(text_between(room, moment_print(room, &value.moment)), ORDER_UNSETTLED, &again) ==
+                FLAW_NONE);
+        require(value_compare(&value, &again) == 0 && value_shape(&value) == value_shape(&again));
+    }
+    buffer_free(&text);
+    return 0;
+}

@@ -1,0 +1,36 @@
+/* The quick and the general attribute readers must agree, and a block's cut must change no record. */
+
+#include "fuzz.h"
+
+#include "mrtool/input/xml.h"
+
+static void describe(Text xml, bool is_quick, Buffer *out) {
+    Arena arena = {0};
+    XmlScanner scanner = {.at = xml.bytes, .end = text_end(xml), .element = TEXT("row")};
+    while (xml_next_record(&scanner)) {
+        Text name, value;
+        XmlStep step;
+        while ((step = is_quick ? xml_next_attribute(&scanner, &name, &value)
+                                : xml_any_attribute(&scanner, &name, &value)) == XML_ATTRIBUTE) {
+            buffer_append(out, name);
+            buffer_append(out, xml_decoded(value, &arena));
+        }
+        buffer_append_byte(out, (char)step);
+    }
+    if (scanner.stop) buffer_append_byte(out, '!');
+    arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0) return 0;
+    Buffer text = exact_copy(data + 1, size - 1, true), whole = {0}, halves = {0};
+    size_t cut = whole_markup_length((Text){text.bytes, text.length * data[0] / 255});
+    describe(buffer_text(&text), false, &whole);
+    describe((Text){text.bytes, cut}, true, &halves);
+    describe(text_after(buffer_text(&text), cut), true, &halves);
+    require(text_equal(buffer_text(&whole), buffer_text(&halves)));
+    buffer_free(&text);
+    buffer_free(&whole);
+    buffer_free(&halves);
+    return 0;
+}
