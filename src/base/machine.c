@@ -63,14 +63,11 @@ size_t machine_processors(void) {
     return larger(smaller(count, own_limit(TEXT(""), "/sys/fs/cgroup", "cpu.max")), 1);
 }
 
-static size_t resource_limit(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? (size_t)limit.rlim_cur : SIZE_MAX;
-}
-
 size_t machine_memory(void) {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    memory = smaller(memory, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, limit.rlim_cur);
+    if (getrlimit(RLIMIT_DATA, &limit) == 0) memory = smaller(memory, limit.rlim_cur);
     memory = smaller(memory, own_limit(TEXT(""), "/sys/fs/cgroup", "memory.max"));
     return smaller(memory, own_limit(TEXT("memory"), "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
 }

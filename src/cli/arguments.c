@@ -78,12 +78,14 @@ static Selector read_selector(const Option *option, const char *argument, Text i
     return selector;
 }
 
+void refuse_separator_as_column(const Option *option, const char *argument) {
+    if (strlen(argument) != 1 || !strchr(",;|:\t ", *argument)) return;
+    fail(STATUS_USAGE, "-%c chooses a column; to name the separator use -d '%s'", option->letter,
+         shown(text_of(argument)).string);
+}
+
 Selection read_selection(const Option *option, const char *argument, Role role, Plan *plan) {
     const Roles *roles = &plan->job->roles;
-    if (strlen(argument) == 1 && strchr(",;|:\t ", *argument)) {
-        fail(STATUS_USAGE, "-%c chooses a column; to name the separator use -d '%s'", option->letter,
-             shown(text_of(argument)).string);
-    }
     if (role == ROLE_VALUE ? roles->takes_loose_numbers && strcmp(argument, "all") == 0
                            : strcmp(argument, "none") == 0)
         return (Selection){.is_given = true};

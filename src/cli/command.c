@@ -1,5 +1,6 @@
 #include "mrtool/cli/command.h"
 
+#include "mrtool/cli/arguments.h"
 #include "mrtool/cli/nearest.h"
 #include "mrtool/jobs/jobs.h"
 
@@ -54,6 +55,7 @@ static _Noreturn void refuse_option(const Job *job, int code, const char *typed)
 
 static void apply(Command *command, const Option *option, const char *argument) {
     const Job *job = command->plan.job;
+    if (argument && option->letter == 't') refuse_separator_as_column(option, argument);
     if (job && !job_has_option(job, option)) {
         fail(STATUS_USAGE, "%s has no option --%s%s", job->name, option->name,
              option->letter == 'k' ? " (-v chooses the column to sort by)" : "");

@@ -85,7 +85,8 @@ static void spill_outgoing(RunWriter *writer) {
 static void end_page(RunWriter *writer) {
     size_t size = draft_size(&writer->draft);
     writer->run.largest_page = larger(writer->run.largest_page, size);
-    if ((writer->store->resident_size += size) <= writer->store->tuning->resident_memory) {
+    if (atomic_fetch_add(&writer->store->resident_size, size) + size <=
+        writer->store->tuning->resident_memory) {
         char *page = arena_allocate(&writer->arena, size);
         draft_move_to(&writer->draft, page);
         add_extent(&writer->run, (Extent){page, 0, size});

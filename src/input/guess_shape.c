@@ -2,6 +2,7 @@
 #include "mrtool/input/lines.h"
 #include "mrtool/input/missing.h"
 #include "mrtool/input/names.h"
+#include "mrtool/input/traits.h"
 
 static size_t highest_position(const Request *request) {
     size_t highest = 0;
@@ -60,14 +61,8 @@ static bool looks_like_data(const Sample *sample, const SampleLine *line, size_t
         if (is_name_given_by_flag(line->fields[i], sample->request)) return false;
     }
     bool at_usual_width = line_fits(line, width);
-    return holds_data(line, at_usual_width) && !data_are_only_years(line, at_usual_width);
-}
-
-static bool is_only_numbers(const SampleLine *line) {
-    for (size_t i = 0; i < line->stored; i++) {
-        if (line->fields[i].length && !is_spelled_as_number(line->fields[i])) return false;
-    }
-    return line->filled_width > 0;
+    return (holds_data(line, at_usual_width) || count_loose_numbers(sample, line) > 0) &&
+           !data_are_only_years(line, at_usual_width);
 }
 
 static size_t count_filled(const Sample *sample, const SampleLine *line) {
@@ -78,7 +73,7 @@ static size_t count_filled(const Sample *sample, const SampleLine *line) {
 
 /* Whether this is where the table starts, with either its header or a record. */
 static bool starts_table(const Sample *sample, const SampleLine *line, size_t width) {
-    if (is_only_numbers(line)) return true;
+    if (count_loose_numbers(sample, line) > 0) return true;
     if (!line_fits(line, width)) return false;
     /* pandas leaves the name of its index column empty, which in two columns is half of the line. */
     bool names_indexed_value =

@@ -55,14 +55,18 @@ bool column_numbers_rows(const Sample *sample, int64_t index, int64_t time_index
     return sample->rows.count >= 3;
 }
 
-static bool is_only_loose_numbers(const Sample *sample, const SampleLine *line) {
+int64_t count_loose_numbers(const Sample *sample, const SampleLine *line) {
+    int64_t count = 0;
     for (size_t i = 0; i < line->stored; i++) {
         for (Text words = line->fields[i]; words.length;) {
             Text word = text_split(&words, ' ');
-            if (!is_missing_text(word, sample->request) && !is_spelled_as_number(word)) return false;
+            if (is_spelled_as_number(word))
+                count++;
+            else if (!is_missing_text(word, sample->request))
+                return -1;
         }
     }
-    return true;
+    return count;
 }
 
 static bool is_rectangular(const SampleLines *rows) {
@@ -78,5 +82,5 @@ bool sample_is_loose(const Sample *sample, const Layout *layout) {
     char separator = layout->dialect.separator;
     if (sample->header.count || !is_blank(separator) || (separator == '\t' && is_rectangular(&sample->rows)))
         return false;
-    return sample->rows.count && is_only_loose_numbers(sample, &sample->rows.items[0]);
+    return sample->rows.count && count_loose_numbers(sample, &sample->rows.items[0]) >= 0;
 }

@@ -21,6 +21,9 @@ bool column_holds_dates(const Sample *sample, int64_t index);
 /* Whether a column merely counts three or more rows whose times all differ. */
 bool column_numbers_rows(const Sample *sample, int64_t index, int64_t time_index);
 
+/* How many numbers a line holds between blanks, or -1 if it holds anything but those and missing values. */
+int64_t count_loose_numbers(const Sample *sample, const SampleLine *line);
+
 /* Whether the file is a bag of numbers and not a table. */
 bool sample_is_loose(const Sample *sample, const Layout *layout);
 
