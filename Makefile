@@ -44,7 +44,7 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM) mrtool-$(VERSION).tar.gz
 
 ROOT = $(DESTDIR)$(PREFIX)
-SAMPLES := gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv
+SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv
 COMPLETIONS := bash:bash-completion/completions/mrtool zsh:zsh/site-functions/_mrtool \
                fish:fish/vendor_completions.d/mrtool.fish
 
@@ -52,7 +52,7 @@ install: $(PROGRAM)
 	install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/mrtool"
 	install -m 755 $(PROGRAM) "$(ROOT)/bin/mrtool"
 	install -m 644 data/mrtool.1 "$(ROOT)/share/man/man1"
-	install -m 644 data/mrtool_spark.py $(SAMPLES:%=data/%) "$(ROOT)/share/mrtool"
+	install -m 644 $(SHARED:%=data/%) "$(ROOT)/share/mrtool"
 	set -e; for pair in $(COMPLETIONS); do \
 	    file="$(ROOT)/share/$${pair#*:}"; install -d "$${file%/*}"; \
 	    $(RUN) "$(abspath $(PROGRAM))" --completions "$${pair%%:*}" > "$$file"; chmod 644 "$$file"; \
@@ -60,7 +60,7 @@ install: $(PROGRAM)
 
 uninstall:
 	rm -f "$(ROOT)/bin/mrtool" "$(ROOT)/share/man/man1/mrtool.1"
-	for file in mrtool_spark.py $(SAMPLES); do rm -f "$(ROOT)/share/mrtool/$$file"; done
+	for file in $(SHARED); do rm -f "$(ROOT)/share/mrtool/$$file"; done
 	for pair in $(COMPLETIONS); do rm -f "$(ROOT)/share/$${pair#*:}"; done
 	[ ! -d "$(ROOT)/share/mrtool" ] || rmdir "$(ROOT)/share/mrtool"
 

@@ -81,7 +81,7 @@ lint:
 	for file in $(C_FILES); do $(COMPILE) $(TEST_INCLUDES) -Werror -fsyntax-only $$file || exit; done
 	sh tests/check-layers.sh
 	ruff check . && ruff format --check .
-	mypy --strict --cache-dir $(BUILD)/mypy data/mrtool_spark.py
+	mypy --strict --cache-dir $(BUILD)/mypy data/*.py
 	shellcheck .ci/run tests/*.sh
 	mandoc -Tlint data/mrtool.1
 
@@ -97,7 +97,7 @@ $(FUZZERS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/supp
 $(FUZZERS:%=run-%): run-%: $(BUILD)/%
 	mkdir -p $<.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=600 -dict=tests/fuzz/words.dict -artifact_prefix=$<. -verbosity=0 \
-	    -print_final_stats=1 $<.corpus data
+	    -print_funcs=0 -print_final_stats=1 $<.corpus data
 
 $(BUILD)/generate: $(BUILD)/tests/bench/generate.o
 	$(LINK) -o $@ $^

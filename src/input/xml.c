@@ -15,21 +15,20 @@ static const char *skip_opaque_markup(const char *open, const char *end) {
     return open + 1;
 }
 
-static inline bool names_record(Text rest, Text element) {
-    if (!text_take(&rest, element)) return false;
-    return rest.length == 0 || is_space(rest.bytes[0]) || rest.bytes[0] == '/' || rest.bytes[0] == '>';
+/* Where the name ends if the tag is a record's, else NULL. One that breaks off within the name may be too. */
+static inline const char *end_of_record_name(Text rest, Text element) {
+    size_t same = 0;
+    while (same < smaller(rest.length, element.length) && rest.bytes[same] == element.bytes[same]) same++;
+    const char *name_end = rest.bytes + same, *next = name_end, *end = text_end(rest);
+    while (next < end && is_space(*next)) next++;
+    if (next == end || *next == '<') return name_end;
+    return same == element.length && (next > name_end || *next == '/' || *next == '>') ? name_end : NULL;
 }
 
 const char *xml_next_record(XmlScanner *scanner) {
     for (const char *open; (open = find_either(scanner->at, scanner->end, '<', '<')) < scanner->end;) {
         Text rest = text_between(open + 1, scanner->end);
-        /* Input that ends within the name may have lost a record. */
-        if (names_record(rest, scanner->element) ||
-            (rest.length <= scanner->element.length && text_end(rest)[-1] == '\n' &&
-             text_starts_with(scanner->element, line_content(rest)))) {
-            scanner->at = rest.bytes + smaller(scanner->element.length, rest.length);
-            return open;
-        }
+        if ((scanner->at = end_of_record_name(rest, scanner->element))) return open;
         scanner->other_starts += rest.length && is_letter(rest.bytes[0]);
         scanner->at = skip_opaque_markup(open, scanner->end);
         if (!scanner->at) {

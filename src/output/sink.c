@@ -1,7 +1,5 @@
 #include "mrtool/output/sink.h"
 
-#include "mrtool/input/lines.h"
-
 void sink_start(Sink *sink, Replacement *output, size_t part_count, FormKind kind, Text header) {
     *sink =
         (Sink){.output = output, .part_count = part_count, .header = header, .is_table = kind == FORM_TABLE};
@@ -17,8 +15,8 @@ static void write_aligned(Sink *sink) {
 static void write_lines(Sink *sink, Text lines) {
     if (!sink->is_table) replacement_write(sink->output, lines);
     while (sink->is_table && lines.length) {
-        size_t length = smaller(lines.length - 1, 32 * KIBIBYTE);
-        length += first_line_length(text_after(lines, length));
+        const char *enough = lines.bytes + smaller(lines.length - 1, 32 * KIBIBYTE);
+        size_t length = (size_t)(find_either(enough, text_end(lines), '\n', '\n') + 1 - lines.bytes);
         table_add(&sink->table, (Text){lines.bytes, length}, &sink->aligned);
         lines = text_after(lines, length);
         if (sink->aligned.length > 256 * KIBIBYTE) write_aligned(sink);

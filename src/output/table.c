@@ -2,7 +2,7 @@
 
 #include "mrtool/base/message.h"
 #include "mrtool/base/utf8.h"
-#include "mrtool/input/lines.h"
+
 #include "mrtool/value/read_number.h"
 
 #include <wchar.h>
@@ -93,7 +93,7 @@ static void release_held(Table *table, Buffer *out) {
 
 void table_add(Table *table, Text lines, Buffer *out) {
     while (!table->is_measured && lines.length) {
-        Text line = {lines.bytes, first_line_length(lines)};
+        Text line = text_between(lines.bytes, find_either(lines.bytes, text_end(lines), '\n', '\n') + 1);
         buffer_append(&table->held, line);
         lines = text_after(lines, line.length);
         if (++table->held_rows > MEASURED_ROWS || table->held.length > MEASURED_SIZE)

@@ -52,6 +52,8 @@ TEST(xml_reads_the_same_wherever_it_is_cut) {
         {"<row a=\"&lt;&amp;amp;&#x4E2D;&#65;&#0;&nbsp;&\" b=\"x\r\n\ty&#10;\"/>",
          "a=<&amp;中A&#0;&nbsp;& b=x  y\n |"},
         {"<row a=\"lost/><row a=\"2\"/><row a/><row a=\"cut", "broken|a=2 |broken|broken|"},
+        {"<row /a=\"1\"/>", "broken|"},
+        {"<r\n<row<row a=\"1\"/><", "broken|broken|a=1 |broken|"},
         {"<row an_attribute_whose_name_runs_past_32_bytes=\"a value that is longer than one chunk of "
          "sixty-four bytes, and more\"/><!-- open",
          "an_attribute_whose_name_runs_past_32_bytes=a value that is longer than one chunk of sixty-four "

@@ -48,7 +48,7 @@ HOT_INLINE XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *val
     uint64_t found = xml_value_ends(at);
     size_t name_length = lowest_bit(xml_name_ends(at + 1) | xml_name_ends(at + 17) << 16 | 1U << 31);
     const char *open = at + name_length + 2;
-    if (UNLIKELY(at[0] != ' ' || name_length == 0 || open[-1] != '=' || open[0] != '"'))
+    if (UNLIKELY(at[0] != ' ' || at[1] == '/' || name_length == 0 || open[-1] != '=' || open[0] != '"'))
         return xml_any_attribute(scanner, name, value);
     for (found &= found - 1; !found && (chunk += 64) < end;) found = xml_value_ends(chunk);
     const char *close = found ? chunk + lowest_bit(found) : end;
