@@ -66,7 +66,7 @@ uninstall:
 
 dist:
 	tar -czf mrtool-$(VERSION).tar.gz --transform 's,^,mrtool-$(VERSION)/,' --owner=0 --group=0 --sort=name \
-	    --exclude=__pycache__ Makefile README.md LICENSE .ci .clang-format .clang-tidy .ruff.toml src include tests data
+	    --exclude=__pycache__ Makefile README.md LICENSE .ci .clang-format .clang-tidy .ruff.toml .mypy.ini src include tests data
 
 include tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

@@ -152,7 +152,7 @@ def settle_layout(command: Command, name: str, head: bytes) -> None:
         Path(folder, name).write_bytes(head)
         flags = run_here(command.program, [*command.words, "--explain", "--", name], folder)
     if "quiet" not in command.own:
-        print(f"mrtool: {ascii(name)} is read with: {flags.strip()}", file=sys.stderr)
+        print(f"mrtool: {name!a} is read with: {flags.strip()}", file=sys.stderr)
 
 
 def survey(command: Command, files: Files) -> list[InputFile]:

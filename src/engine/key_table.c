@@ -134,7 +134,7 @@ HOT_INLINE char *prefetch_entry(const KeyTable *table, uint32_t hash) {
 HOT_INLINE void find_in_large_table(KeyTable *table, const uint64_t seeds[3], const Text *keys, size_t count,
                                     char **states) {
     KeyImage images[BATCH_ROWS];
-    uint32_t hashes[BATCH_ROWS];
+    uint32_t hashes[BATCH_ROWS] = {0};
     for (size_t ahead = 0; ahead < count + 3 * (size_t)LOOKAHEAD; ahead++) {
         size_t second = ahead - LOOKAHEAD, third = second - LOOKAHEAD, behind = third - LOOKAHEAD;
         if (ahead < count) {

@@ -45,10 +45,8 @@ static void reverse(Item *items, size_t count) {
 /* Each item's place is the number of those below it. That is quadratic, but has no branch to mispredict.
  * The index in a key's low bits keeps ties in order. */
 HOT_INLINE void sort_by_ranking(Item *items, size_t count, Item *scratch, uint64_t least) {
-    int64_t keys[1 << RANKING_BITS];
-    size_t padded = rounded_up(count, 8);
-    for (size_t i = 0; i < padded; i++)
-        keys[i] = i < count ? (int64_t)((items[i].order - least) << RANKING_BITS | i) : INT64_MAX;
+    int64_t keys[1 << RANKING_BITS] = {0};
+    for (size_t i = 0; i < count; i++) keys[i] = (int64_t)((items[i].order - least) << RANKING_BITS | i);
     memcpy(scratch, items, count * sizeof *items);
     for (size_t first = 0; first < count; first += 8) {
         size_t places[8] = {0};

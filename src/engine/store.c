@@ -43,14 +43,18 @@ void store_order_runs(Store *store) {
     if (store->runs.count) qsort(store->runs.items, store->runs.count, sizeof(Run), compare_runs);
 }
 
+static bool is_followed_by(const Extent *extent, const Extent *next) {
+    return extent->memory ? extent->memory + extent->size == next->memory
+                          : !next->memory && extent->offset + extent->size == next->offset;
+}
+
 static void add_extent(Run *run, Extent extent) {
-    Extent *last = run->extents.count ? &run->extents.items[run->extents.count - 1] : NULL;
-    bool follows = last && (last->memory ? last->memory + last->size == extent.memory
-                                         : !extent.memory && last->offset + last->size == extent.offset);
-    if (follows)
-        last->size += extent.size;
+    ARRAY_RESERVE(run->extents, run->extents.count + 1);
+    Extent *next = run->extents.items + run->extents.count;
+    if (run->extents.count && is_followed_by(next - 1, &extent))
+        next[-1].size += extent.size;
     else
-        ARRAY_PUSH(run->extents, extent);
+        run->extents.items[run->extents.count++] = extent;
     run->size += extent.size;
 }
 

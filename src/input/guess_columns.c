@@ -223,15 +223,14 @@ static void choose_loose_numbers(Chooser *chooser) {
 
 static bool close_open_role(Chooser *chooser, Role role) {
     const Roles *roles = chooser->request->roles;
-    const char *const *names[] = {roles->key_names, date_names, roles->value_names[0]};
+    const char *const *usual[] = {roles->key_names, date_names, roles->value_names[0]}, *const *names =
+                                                                                            usual[role];
     if (role == ROLE_KEY && roles->key == NEED_IF_FOUND) {
         chooser->lacks_key = true;
         return true;
     }
-    if (chooser->layout->format == FROM_XML &&
-        (role != ROLE_VALUE ||
-         !find_name(&chooser->sample->header, chooser->layout->width, TEXT("value"), NULL).count)) {
-        choose(chooser, role, UNSEEN_ATTRIBUTE, text_of(names[role][0]));
+    if (chooser->layout->format == FROM_XML && names) {
+        choose(chooser, role, UNSEEN_ATTRIBUTE, text_of(names[0]));
         return true;
     }
     problem_set(chooser->problem, STATUS_USAGE,

@@ -62,28 +62,35 @@ static void learn_from_row(Layout *layout, const SampleLine *row) {
     }
 }
 
-/* As in -0,11% or 262,26M. */
+static bool is_network_address(Text field) {
+    size_t parts = 0;
+    for (uint64_t part; field.bytes; parts++) {
+        if (!text_to_count(text_split(&field, '.'), 255, &part)) return false;
+    }
+    return parts == 4;
+}
+
+/* As in -0,11% or 262,26M or 1.234.567. */
 static bool shows_decimal_comma(Text field) {
     while (field.length &&
            (is_letter(text_end(field)[-1]) || text_end(field)[-1] == '%' || text_end(field)[-1] == ' '))
         field.length--;
-    return mark_shown_by(field) == MARK_COMMA;
+    return mark_shown_by(field) == MARK_COMMA && !is_network_address(field);
 }
 
 static bool any_field_shows_decimal_comma(const Sample *sample) {
     for (size_t i = 0; i < sample->rows.count; i++) {
         const SampleLine *row = &sample->rows.items[i];
         for (size_t field = 0; field < row->stored; field++) {
-            if (text_holds(row->fields[field], ',') && shows_decimal_comma(row->fields[field])) return true;
+            if (starts_like_number(row->fields[field]) && shows_decimal_comma(row->fields[field]))
+                return true;
         }
     }
     return false;
 }
 
 static DecimalMark unsettled_mark(const Sample *sample, char separator) {
-    bool fields_may_hold_commas = text_holds(sample->text, separator == ',' ? '"' : ',');
-    if (separator == ';' || (fields_may_hold_commas && any_field_shows_decimal_comma(sample)))
-        return MARK_IN_DOUBT;
+    if (separator == ';' || any_field_shows_decimal_comma(sample)) return MARK_IN_DOUBT;
     return separator == ',' ? MARK_UNSETTLED_IN_CSV : MARK_UNSETTLED;
 }
 

@@ -88,8 +88,13 @@ static bool continues_header(const Sample *sample, const SampleLine *line, size_
            (first.length == 0 || is_usual_name(first, sample->request));
 }
 
+/* `line` is not the sample's last. */
 static bool is_title(const Sample *sample, const SampleLine *line, const Layout *layout) {
-    return !line_fits(line, layout->width) && !looks_like_data(sample, line, layout->width) &&
+    /* A spreadsheet pads a title to the table's width; the empty row under it tells it from a record. */
+    bool is_padded_title =
+        line->filled_width == 1 && layout->width > 2 && text_end(line->text) < line[1].text.bytes;
+    return (is_padded_title || !line_fits(line, layout->width)) &&
+           !looks_like_data(sample, line, layout->width) &&
            (layout->dialect.separator == SEPARATOR_BLANKS || count_filled(sample, line) == 1);
 }
 

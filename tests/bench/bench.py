@@ -97,7 +97,10 @@ def process_milliseconds(command: list[str]) -> float:
 def scaling(tools: Tools) -> None:
     print_heading("workload", "2 threads over 1", "time for all rows over a tenth")
     for name, work in CORE.items():
-        runs = alone(tools, {"one": flagged(work, "-j 1"), "two": flagged(work, "-j 2"), "tenth": flagged(scaled(work, 0.1), "-j 2")})
+        runs = alone(
+            tools,
+            {"one": flagged(work, "-j 1"), "two": flagged(work, "-j 2"), "tenth": flagged(scaled(work, 0.1), "-j 2")},
+        )
         one, two, tenth = (run.seconds for run in runs.values())
         print_row(name, f"{one / two:.2f}x", f"{two / tenth:.1f}x")
     clean = CORE["sma-shuffled"]
@@ -151,7 +154,9 @@ def main() -> int:
     build = options.build.resolve()
     (build / "bench-inputs").mkdir(exist_ok=True)
     peers = find_peers(build / "peers")
-    tools = Tools(options.mrtool.resolve(), build / "generate", build / "bench-inputs", *peers, options.runs, options.seed)
+    tools = Tools(
+        options.mrtool.resolve(), build / "generate", build / "bench-inputs", *peers, options.runs, options.seed
+    )
     sets = {"core": CORE, "wide": WIDE} | {name: {name: work} for name, work in (CORE | WIDE).items()}
     checks = {"scaling": scaling, "spill": spill}
     if unknown := [name for name in options.names if name not in sets | checks]:

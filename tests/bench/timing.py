@@ -168,7 +168,9 @@ def same_cell(ours: str, theirs: str) -> bool:
 
 def lines_of(path: Path):
     with ExitStack() as stack:
-        yield from heapq.merge(*(stack.enter_context(file.open()) for file in (path.iterdir() if path.is_dir() else [path])))
+        yield from heapq.merge(
+            *(stack.enter_context(file.open()) for file in (path.iterdir() if path.is_dir() else [path]))
+        )
 
 
 def first_difference(work: Workload, ours: Path, theirs: Path) -> str | None:
@@ -178,6 +180,8 @@ def first_difference(work: Workload, ours: Path, theirs: Path) -> str | None:
         if one is None or other is None:
             return f"the row counts differ at row {number + 1}"
         is_sampled = number % 97 == int(work.form == "csv")
-        if is_sampled and not all(same_cell(*pair) for pair in zip_longest(cells_of(one), cells_of(other), fillvalue="")):
+        if is_sampled and not all(
+            same_cell(*pair) for pair in zip_longest(cells_of(one), cells_of(other), fillvalue="")
+        ):
             return f"row {number + 1} is {one!r}, but the peer's is {other!r}"
     return None

@@ -127,9 +127,7 @@ def with_flags(workload: Workload, flags: str, **changes) -> Workload:
 
 WIDE = {
     "sma-wide-export": sma(("export", 2 * MILLION, 1000), sources=EXPORT),
-    "sma-date-and-clock": with_flags(
-        sma(("ticks", 5 * MILLION, 200), sources=TICKS, times="t,c"), "-k 1 -t 2,3 -v 4"
-    ),
+    "sma-date-and-clock": with_flags(sma(("ticks", 5 * MILLION, 200), sources=TICKS, times="t,c"), "-k 1 -t 2,3 -v 4"),
     "sma-two-rows-a-key": sma(("prices-shuffled", 5 * MILLION, 2_500_000)),
     "sma-window-200": sma(PRICES, (200,)),
     "sma-window-100000": sma(SERIES, (100_000,), kind="Datetime('ms')"),

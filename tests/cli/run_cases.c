@@ -82,8 +82,8 @@ static void run_case(void **state) {
         fail_test("status %d, and on standard error: %s", status, errors.bytes);
     assert_same_text(buffer_text(&output), buffer_text(&test.output));
     regfree(&pattern);
-    Buffer *buffers[] = {&output, &errors, &test.script, &test.output, &test.pattern};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    Buffer buffers[] = {output, errors, test.script, test.output, test.pattern};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(&buffers[i]);
 }
 
 static int run_file(const char *path) {

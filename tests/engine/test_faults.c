@@ -108,8 +108,8 @@ static void open_bench(Bench *bench, const char *words, int rows) {
 }
 
 static void close_bench(Bench *bench) {
-    Buffer *buffers[] = {&bench->before, &bench->complete, &bench->after, &bench->messages};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    Buffer buffers[] = {bench->before, bench->complete, bench->after, bench->messages};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(&buffers[i]);
     munmap(bench->fault, sizeof(Fault));
     scratch_leave(&bench->scratch);
 }

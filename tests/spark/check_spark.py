@@ -33,7 +33,9 @@ def prices(seed: int, rows: int) -> bytes:
     lines = ["Closing prices", "symbol;date;it's $(the) close", "A;13/01/2024;1,5"]
     for _ in range(rows):
         key = chance.choice(["A", "B;x", "浦发", "招商", f"K{chance.randrange(300)}"])
-        lines.append(f'"{key}";0{chance.randint(1, 9)}/0{chance.randint(1, 9)}/2024;{chance.randint(1, 9)},{chance.randint(100, 140)}')
+        lines.append(
+            f'"{key}";0{chance.randint(1, 9)}/0{chance.randint(1, 9)}/2024;{chance.randint(1, 9)},{chance.randint(100, 140)}'
+        )
     return "\r\n".join(lines).encode("gbk")
 
 
@@ -47,7 +49,9 @@ class OnSpark(unittest.TestCase):
     def submit(self, *words: str) -> subprocess.CompletedProcess:
         settings = [word for name, value in SETTINGS.items() for word in ("--conf", f"{name}={value}")]
         command = ["spark-submit", "--master", "local-cluster[2,1,1024]", *settings, DRIVER, *words, "in", "out"]
-        run = subprocess.run(command, cwd=self.folder, env=spark_environment(), capture_output=True, timeout=600, check=False)
+        run = subprocess.run(
+            command, cwd=self.folder, env=spark_environment(), capture_output=True, timeout=600, check=False
+        )
         run.stdout = (run.stdout + run.stderr).decode(errors="replace")
         return run
 
@@ -77,7 +81,9 @@ class OnSpark(unittest.TestCase):
 
     def test_mean_with_a_bad_row_skipped(self):
         self.append(b"\nA;01/01/2024;oops\n")
-        self.assertIn("skipped 1 bad row", self.check_job("mean", "-k", ":file,1", "--skip-bad", "--to=csv", header_lines=1))
+        self.assertIn(
+            "skipped 1 bad row", self.check_job("mean", "-k", ":file,1", "--skip-bad", "--to=csv", header_lines=1)
+        )
 
     def test_range_sort(self):
         self.check_job("range-sort", "-r", header_lines=1)

@@ -16,9 +16,8 @@ size_t random_below(Random *random, size_t limit) { return random_word(random) %
 
 Text padded(Arena *arena, const char *string) {
     size_t length = strlen(string);
-    char *bytes = arena_allocate(arena, 16 + length + 16);
-    memcpy(bytes, "1234567890.123-9", 16);
-    memcpy(mempcpy(bytes + 16, string, length), "9:00.5e+10 PM,\"1", 16);
+    char *bytes = arena_allocate(arena, 16 + length + 17);
+    stpcpy(stpcpy(stpcpy(bytes, "1234567890.123-9"), string), "9:00.5e+10 PM,\"1");
     return (Text){bytes + 16, length};
 }
 

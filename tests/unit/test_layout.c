@@ -47,6 +47,8 @@ TEST(titles_and_the_header) {
         {"sma", "a,1,2\n", ", --no-header"},
         {"sma", "k,t,v\na,1,2\n", ", --header"},
         {"sma", "Report\n\nk,t,v\na,1,2\n", "--skip-lines 2 --header"},
+        {"sma", "Report,,\n,,\na,1,2\n", "--skip-lines 1 --no-header"},
+        {"sma", "b,,\na,1,2\n", ", --no-header"},
         {"sma", "Report,,\nk,t,v\na,1,2\n", "--skip-lines 1 --header"},
         {"sma", "Report\na,1,2\nb,1,2\n", "--skip-lines 1 --no-header"},
         {"sma", "Price,Close\nTicker,X\nDate,\n2024-01-02,1\n", "--skip-lines 2 --header -k none -t 1 -v 2"},

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *typed;
-    int notation; /* a DecimalMark or a DateOrder */
+    int64_t notation; /* a DecimalMark or a DateOrder */
     const char *printed;
     Flaw flaw;
 } Spelled;

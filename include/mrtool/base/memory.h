@@ -14,18 +14,24 @@ void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 
 /* A growing array of `Type`; all zeros is an empty one. */
-#define ARRAY(Type) struct { Type *items; size_t count, capacity; }
+#define ARRAY(Type)                                                                                          \
+    struct {                                                                                                 \
+        Type *items;                                                                                         \
+        size_t count, capacity;                                                                              \
+    }
 
 /* Makes room for `wanted` items in all. */
-#define ARRAY_RESERVE(array, wanted) \
-    ((void)((wanted) > (array).capacity && \
-            ((array).items = array_grow((array).items, &(array).capacity, (wanted), sizeof *(array).items))))
+#define ARRAY_RESERVE(array, wanted)                                                                         \
+    ((void)(((wanted) > (array).capacity || !(array).items) &&                                               \
+            ((array).items =                                                                                 \
+                 array_grow((array).items, &(array).capacity, (wanted), sizeof *(array).items))))
 
-#define ARRAY_PUSH(array, ...) \
+#define ARRAY_PUSH(array, ...)                                                                               \
     (ARRAY_RESERVE(array, (array).count + 1), (void)((array).items[(array).count++] = (__VA_ARGS__)))
 
 #define ARRAY_FREE(array) (free((array).items), (void)memset(&(array), 0, sizeof(array)))
 
-__attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t wanted,
+                                                  size_t item_size);
 
 #endif
