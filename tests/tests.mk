@@ -50,8 +50,10 @@ ASAN := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 test-asan:
 	$(MAKE) $(call VARIANT,asan) CFLAGS='$(ASAN)' test-code test-cli
 
+# A failing run exits without joining its threads.
 test-tsan:
-	TSAN_OPTIONS=halt_on_error=1 $(MAKE) $(call VARIANT,tsan) CFLAGS='-O1 -g -fsanitize=thread' test-code test-cli
+	TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0 \
+	    $(MAKE) $(call VARIANT,tsan) CFLAGS='-O1 -g -fsanitize=thread' test-code test-cli
 
 test-clang:
 	$(MAKE) $(call VARIANT,clang) CC=clang CFLAGS='-O3 -Werror' test

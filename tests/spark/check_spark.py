@@ -33,9 +33,8 @@ def prices(seed: int, rows: int) -> bytes:
     lines = ["Closing prices", "symbol;date;it's $(the) close", "A;13/01/2024;1,5"]
     for _ in range(rows):
         key = chance.choice(["A", "B;x", "浦发", "招商", f"K{chance.randrange(300)}"])
-        lines.append(
-            f'"{key}";0{chance.randint(1, 9)}/0{chance.randint(1, 9)}/2024;{chance.randint(1, 9)},{chance.randint(100, 140)}'
-        )
+        day, month, whole = (chance.randint(1, 9) for _ in range(3))
+        lines.append(f'"{key}";0{day}/0{month}/2024;{whole},{chance.randint(100, 140)}')
     return "\r\n".join(lines).encode("gbk")
 
 

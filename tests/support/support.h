@@ -17,7 +17,7 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **unused)
 #define FOR_EACH(Type, item, array)                                                                          \
-    for (const Type *item = (array); (item) < (array) + COUNT_OF(array); (item)++)
+    for (const Type *(item) = (array); (item) < (array) + COUNT_OF(array); (item)++)
 
 typedef struct {
     uint64_t state;
