@@ -52,6 +52,11 @@ Text arena_copy(Arena *arena, Text text) {
     return (Text){copy, text.length};
 }
 
+void arena_discard(const Arena *arena) {
+    for (ArenaBlock *block = arena->blocks; block; block = block->next)
+        memory_discard(block->bytes, block->size);
+}
+
 void arena_reset(Arena *arena) {
     while (arena->blocks) {
         ArenaBlock *block = arena->blocks;

@@ -4,6 +4,7 @@
 #include "mrtool/base/message.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -50,8 +51,9 @@ static void map_ahead(char *memory, size_t size) { (void)memory, (void)size; }
 
 #endif
 
+/* A small block is often one thread's state, and must not share a cache line with another's. */
 void *allocate(size_t size) {
-    if (size < HUGE_PAGE) return checked(malloc(larger(size, 1)));
+    if (size < HUGE_PAGE) return checked(malloc(size + CACHE_LINE));
     char *memory = checked(aligned_alloc(HUGE_PAGE, rounded_up(size, HUGE_PAGE)));
     map_ahead(memory, size / HUGE_PAGE * HUGE_PAGE);
     return memory;
@@ -62,6 +64,11 @@ void *allocate_zeroed(size_t count, size_t size) { return memset(allocate(count 
 
 void *reallocate(void *memory, size_t size) {
     return memory ? checked(realloc(memory, larger(size, 1))) : allocate(size);
+}
+
+void memory_discard(char *memory, size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (0 - (uintptr_t)memory) % page;
+    if (size > before) madvise(memory + before, (size - before) / page * page, MADV_DONTNEED);
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

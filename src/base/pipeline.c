@@ -61,7 +61,7 @@ static void commit_ready(Task task) {
         task.slot = task.ticket % crew->pipeline->slots;
         crew->committing = true;
         pthread_mutex_unlock(&crew->lock);
-        crew->pipeline->commit(&task);
+        if (crew->pipeline->commit) crew->pipeline->commit(&task);
         pthread_mutex_lock(&crew->lock);
         crew->committing = crew->ready[task.slot] = false;
         crew->committed++;

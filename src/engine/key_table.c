@@ -10,14 +10,16 @@ enum {
     CHUNK_BITS = 8,
     FIRST_SLOT_BITS = 10,
     LOOKAHEAD = 16,
+    GUESSED_SLOTS = 4,
+
     SPARSE_SLOT_BITS = 16, /* a table up to this size is kept sparse */
     CACHED_KEYS = 1 << 11, /* so many need no prefetching */
 
 };
 
 void key_table_start(KeyTable *table, size_t state_size) {
-    *table =
-        (KeyTable){.entry_size = sizeof(KeyImage) + rounded_up(state_size, 8), .slot_bits = FIRST_SLOT_BITS};
+    *table = (KeyTable){.entry_size = rounded_up(sizeof(KeyImage) + state_size, CACHE_LINE / 2),
+                        .slot_bits = FIRST_SLOT_BITS};
     uint64_t seed = machine_seed();
     for (size_t i = 0; i < COUNT_OF(table->seeds); i++)
         table->seeds[i] = mix_words(seed + i, 0x9e3779b97f4a7c15U) | (uint64_t)1 << 63;
@@ -69,10 +71,14 @@ HOT_INLINE bool is_same_key(const KeyImage *one, const KeyImage *other) {
     return differences == 0 && image_is_long(one) && text_equal(image_long_key(one), image_long_key(other));
 }
 
+static KeySlot *new_slots(unsigned bits) {
+    return allocate_zeroed(((size_t)1 << bits) + GUESSED_SLOTS, sizeof(KeySlot));
+}
+
 static void double_slots(KeyTable *table) {
     const KeySlot *old = table->slots, *old_end = old + ((size_t)1 << table->slot_bits);
     size_t mask = ((size_t)1 << ++table->slot_bits) - 1;
-    KeySlot *slots = allocate_zeroed(mask + 1, sizeof *slots);
+    KeySlot *slots = new_slots(table->slot_bits);
     for (; old < old_end; old++) {
         if (!old->number) continue;
         size_t at = old->hash >> (32 - table->slot_bits);
@@ -85,14 +91,15 @@ static void double_slots(KeyTable *table) {
 
 /* A collision costs a mispredicted branch, which in a cached table is most of a lookup's time. */
 static void make_room(KeyTable *table, size_t coming) {
-    if (!table->slots) table->slots = allocate_zeroed((size_t)1 << table->slot_bits, sizeof(KeySlot));
+    if (!table->slots) table->slots = new_slots(table->slot_bits);
     while (table->slot_bits < SPARSE_SLOT_BITS && table->count * 32 > (size_t)1 << table->slot_bits)
         double_slots(table);
     while ((table->count + coming) * 8 > (size_t)5 << table->slot_bits) double_slots(table);
 }
 
 static void add_chunk(KeyTable *table) {
-    ARRAY_PUSH(table->chunks, arena_allocate_zeroed(&table->arena, 1 << CHUNK_BITS, table->entry_size));
+    char *chunk = arena_allocate_zeroed(&table->arena, 1, (table->entry_size << CHUNK_BITS) + CACHE_LINE);
+    ARRAY_PUSH(table->chunks, chunk + (0 - (uintptr_t)chunk) % CACHE_LINE);
 }
 
 HOT_INLINE char *add_entry(KeyTable *table, const KeyImage *image) {
@@ -118,14 +125,15 @@ HOT_INLINE char *find_entry(KeyTable *table, const KeyImage *image, uint32_t has
     }
 }
 
-/* The slot has arrived by now, and most keys are in their first slot or the next. */
-HOT_INLINE char *prefetch_entry(const KeyTable *table, uint32_t hash) {
-    size_t at = hash >> (32 - table->slot_bits);
-    KeySlot first = table->slots[at], second = table->slots[(at + 1) & (((size_t)1 << table->slot_bits) - 1)];
-    uint32_t number = (first.hash == hash ? first.number : 0) | (second.hash == hash ? second.number : 0);
-    char *entry = entry_at(table, smaller(number - (number > 0), table->count - 1));
+/* The slots have arrived by now. Nearly every key is in one of its first few, and choosing among them takes
+ * no branch. The guess is some other entry if the key is new or lies further on. */
+HOT_INLINE char *guess_entry(const KeyTable *table, uint32_t hash) {
+    const KeySlot *slots = &table->slots[hash >> (32 - table->slot_bits)];
+    uint32_t number = 1;
+    for (size_t i = 0; i < GUESSED_SLOTS; i++)
+        number = (uint32_t)larger(number, slots[i].number & (0 - (uint32_t)(slots[i].hash == hash)));
+    char *entry = entry_at(table, number - 1);
     PREFETCH(entry);
-    PREFETCH(entry + table->entry_size / 2);
     PREFETCH(entry + table->entry_size - 1);
     return entry;
 }
@@ -139,12 +147,15 @@ HOT_INLINE void find_in_large_table(KeyTable *table, const uint64_t seeds[3], co
         size_t second = ahead - LOOKAHEAD, third = second - LOOKAHEAD, behind = third - LOOKAHEAD;
         if (ahead < count) {
             hashes[ahead] = make_image(seeds, keys[ahead], &images[ahead]);
-            PREFETCH(&table->slots[hashes[ahead] >> (32 - table->slot_bits)]);
+            const KeySlot *slots = &table->slots[hashes[ahead] >> (32 - table->slot_bits)];
+            PREFETCH(slots);
+            PREFETCH(slots + GUESSED_SLOTS - 1);
         }
-        if (second < count) states[second] = prefetch_entry(table, hashes[second]) + sizeof *images;
+        if (second < count) states[second] = guess_entry(table, hashes[second]) + sizeof *images;
         if (third < count && image_is_long(&images[third])) prefetch_key(states[third]);
-        if (behind < count)
+        if (behind < count && !is_same_key(image_of_state(states[behind]), &images[behind])) {
             states[behind] = find_entry(table, &images[behind], hashes[behind]) + sizeof *images;
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 typedef struct {
     Slice slice;
     uint64_t rows_before;
+    APART_FROM_NEIGHBOUR;
 } Assignment;
 
 typedef struct {

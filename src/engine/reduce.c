@@ -8,6 +8,7 @@ typedef struct {
     void *scan; /* the state for keys that lie wholly in one slice */
     Buffer results;
     Arena arena;
+    APART_FROM_NEIGHBOUR;
 } Worker;
 
 typedef struct Reducer Reducer;
@@ -16,6 +17,7 @@ typedef struct {
     Reducer *reducer;
     const Task *task;
     RowWriter writer;
+    APART_FROM_NEIGHBOUR;
 } Slot;
 
 struct Reducer {

@@ -4,7 +4,11 @@
 
 Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     if (memory == 0) memory = larger(machine_memory() / 2, LEAST_MEMORY);
-    Tuning tuning = {.threads = smaller(threads ? threads : machine_processors(), memory / (8 * MEBIBYTE))};
+    Tuning tuning = {.threads =
+                         smaller(threads ? threads : machine_processors(), larger(memory / LEAST_MEMORY, 2))};
+    /* Each thread has buffers of its own and partly filled blocks. The first two fit in the 32 MiB of grace.
+     */
+    memory -= (larger(tuning.threads, 2) - 2) * 6 * MEBIBYTE;
     size_t share = memory / 4 * 3 / tuning.threads;
     /* A fold gains from keeping its table for as long as it can. A scan seals a run for each block anyway. */
     tuning.worker_memory = is_fold ? share : smaller(share, 256 * MEBIBYTE);

@@ -28,13 +28,10 @@ static void emit(const Scope *scope, const void *states, RowWriter *out, Arena *
     (void)arena;
     const Average *averages = states;
     for (size_t i = 0; i < scope->schema->counts[ROLE_VALUE]; i++) {
-        if (averages[i].count == 0) {
+        if (averages[i].count)
+            row_average(out, &averages[i], scope->query->precision);
+        else
             row_absent(out);
-            continue;
-        }
-        MeanText mean;
-        averages_print(&averages[i], 1, scope->query->precision, &mean);
-        row_average(out, &averages[i], &mean, scope->query->precision);
     }
 }
 

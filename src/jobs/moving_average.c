@@ -133,47 +133,68 @@ static inline bool is_shown(const Query *query, const Average *averages, size_t 
     return !query->wants_full_windows || averages[window].count == (uint64_t)query->spans[window].length;
 }
 
-static inline bool shows_any(const Query *query, const Average *averages) {
-    for (size_t window = 0; window < query->span_count; window++) {
-        if (is_shown(query, averages, window)) return true;
-    }
-    return false;
+enum { ROWS_AT_ONCE = 64 };
+
+/* Some rows' cells, printed ahead in loops short enough for the processor to overlap their turns. */
+typedef struct {
+    size_t time_count, width;
+    Cell *cells; /* row by row */
+    Text *means;
+    char *time_room, *mean_room;
+} Sheet;
+
+static Sheet make_sheet(const Scope *scope, size_t rows, Arena *arena) {
+    Sheet sheet = {.time_count = scope->schema->counts[ROLE_TIME]};
+    sheet.width = sheet.time_count + scope->query->span_count;
+    sheet.cells = arena_allocate(arena, rows * sheet.width * (sizeof(Cell) + sizeof(Text) + NUMBER_ROOM));
+    sheet.means = (void *)(sheet.cells + rows * sheet.width);
+    sheet.time_room = (void *)(sheet.means + rows * sheet.width);
+    sheet.mean_room = sheet.time_room + rows * sheet.time_count * NUMBER_ROOM;
+    return sheet;
 }
 
-HOT_INLINE void emit_row(const Scope *scope, Item row, const Average *averages, const MeanText *means,
-                         RowWriter *out) {
-    const Query *query = scope->query;
-    row_key(out);
-    OrderReader times = order_reader(row);
-    for (size_t column = 0; column < scope->schema->counts[ROLE_TIME]; column++) {
-        Value time;
-        read_next_time(&times, row, column, &time);
-        row_value(out, &time);
+HOT_INLINE void print_times(Sheet sheet, const Item *rows, size_t count) {
+    char *out = sheet.time_room;
+    for (size_t i = 0; i < count; i++) {
+        OrderReader reader = order_reader(rows[i]);
+        for (size_t column = 0; column < sheet.time_count; column++) {
+            Value time;
+            read_next_time(&reader, rows[i], column, &time);
+            const char *start = out;
+            out = value_print(out, &time);
+            sheet.cells[i * sheet.width + column] =
+                (Cell){start, (uint32_t)(out - start), time.kind != KIND_NUMBER};
+        }
     }
-    for (size_t window = 0; window < query->span_count; window++) {
-        if (is_shown(query, averages, window))
-            row_average(out, &averages[window], &means[window], query->precision);
-        else
-            row_absent(out);
+}
+
+HOT_INLINE void write_rows(Sheet sheet, const Query *query, const Average *averages, size_t count,
+                           RowWriter *out) {
+    const size_t windows = sheet.width - sheet.time_count;
+    for (; count; count--, averages += windows, sheet.means += windows, sheet.cells += sheet.width) {
+        bool shows_any = false;
+        for (size_t i = 0; i < windows; i++) {
+            bool shows = is_shown(query, averages, i);
+            sheet.cells[sheet.time_count + i] =
+                (Cell){shows ? sheet.means[i].bytes : NULL, (uint32_t)sheet.means[i].length, false};
+            shows_any |= shows;
+        }
+        if (shows_any) row_of_cells(out, sheet.cells, sheet.width);
     }
-    row_end(out);
 }
 
 HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
-    enum { ROWS_AT_ONCE = 64 };
     const Query *query = scope->query;
-    const size_t windows = query->span_count;
-    const Average *averages = stretch->results;
-    MeanText *means =
-        arena_allocate(stretch->arena, smaller(stretch->count, ROWS_AT_ONCE) * windows * sizeof *means);
-    for (size_t i = 0; i < stretch->count; i++, averages += windows) {
-        if (i % ROWS_AT_ONCE == 0)
-            averages_print(averages, smaller(stretch->count - i, ROWS_AT_ONCE) * windows, query->precision,
-                           means);
-        if (shows_any(query, averages))
-            emit_row(scope, stretch->rows[i], averages, means + i % ROWS_AT_ONCE * windows, out);
+    const size_t most = smaller(stretch->count, ROWS_AT_ONCE / query->span_count + 1);
+    const Sheet sheet = make_sheet(scope, most, stretch->arena);
+    for (size_t done = 0; done < stretch->count; done += most) {
+        size_t count = smaller(stretch->count - done, most);
+        const Average *averages = (const Average *)stretch->results + done * query->span_count;
+        averages_print(averages, count * query->span_count, query->precision, sheet.mean_room, sheet.means);
+        print_times(sheet, stretch->rows + done, count);
+        write_rows(sheet, query, averages, count, out);
     }
-    arena_shrink_last(stretch->arena, (const char *)means);
+    arena_shrink_last(stretch->arena, (const char *)sheet.cells);
 }
 
 static void plot(const Scope *scope, const Stretch *stretch, Chart *chart) {

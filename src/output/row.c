@@ -93,18 +93,28 @@ static void write_escaped(RowWriter *writer, Text text) {
     row_close_cell(writer, buffer_room(out, 1));
 }
 
-/* The text holds no special byte. */
-HOT_INLINE void write_ordinary(RowWriter *writer, Text text) {
-    if (UNLIKELY(writer->kind == FORM_CSV && may_start_formula(text.bytes[0]))) {
-        write_escaped(writer, text);
-        return;
-    }
-    bool is_quoted = writer->kind == FORM_JSONL;
+HOT_INLINE void write_unescaped(RowWriter *writer, Text text, bool is_string) {
+    bool is_quoted = is_string && writer->kind == FORM_JSONL;
     char *out = row_open_cell(writer, text.length + 40);
     *out = '"';
     out = copy_padded(out + is_quoted, text);
     *out = '"';
     row_close_cell(writer, out + is_quoted);
+}
+
+void row_cell(RowWriter *writer, Cell cell) {
+    if (cell.bytes)
+        write_unescaped(writer, (Text){cell.bytes, cell.length}, cell.is_time);
+    else
+        row_absent(writer);
+}
+
+/* The text holds no special byte. */
+HOT_INLINE void write_ordinary(RowWriter *writer, Text text) {
+    if (UNLIKELY(writer->kind == FORM_CSV && may_start_formula(text.bytes[0])))
+        write_escaped(writer, text);
+    else
+        write_unescaped(writer, text, true);
 }
 
 void row_text(RowWriter *writer, Text text) {

@@ -32,24 +32,45 @@ HOT_INLINE bool divide_short(const Average *average, int precision, Decimal *mea
     return true;
 }
 
+/* Neighbouring means mostly have the same magnitude, so the decimal places of one are tried for the next.
+ * They are right if the quotient has SIGNIFICANT_DIGITS before it is rounded. */
+HOT_INLINE bool divide_like_previous(const Average *average, int precision, int places, Decimal *mean) {
+    unsigned shift = (unsigned)(places + average->sum.exponent);
+    int64_t word = (int64_t)average->sum.coefficient;
+    if (shift > 19 || places > 19 || word != average->sum.coefficient) return false;
+    uint64_t sign = (uint64_t)(word >> 63);
+    Uint128 dividend = (Uint128)(((uint64_t)word ^ sign) - sign) * powers_of_ten[shift];
+    Uint128 least = (Uint128)average->count * powers_of_ten[SIGNIFICANT_DIGITS - 1];
+    if (dividend >= 10 * least || (precision == PRECISION_DEFAULT && dividend < least)) return false;
+    uint64_t quotient = (uint64_t)((dividend + average->count / 2) / average->count);
+    *mean = (Decimal){(int64_t)((quotient ^ sign) - sign), -places};
+    return true;
+}
+
 static TrailingZeros zeros_for(int precision) {
     return precision == PRECISION_DEFAULT ? DROP_ZEROS : KEEP_ZEROS;
 }
 
-HOT_FUNCTION void averages_print(const Average *averages, size_t count, int precision, MeanText *texts) {
-    enum { AT_ONCE = 64, PLACES_LIMIT = sizeof texts->bytes - sizeof "-0.", TOO_LONG = -PLACES_LIMIT - 1 };
-    for (size_t done = 0; done < count; done += AT_ONCE) {
+HOT_FUNCTION void averages_print(const Average *averages, size_t count, int precision, char *room,
+                                 Text *texts) {
+    enum { AT_ONCE = 64, USUAL_ROOM = 32, TOO_LONG = INT32_MAX };
+    int places = precision == PRECISION_DEFAULT ? SIGNIFICANT_DIGITS - 3 : precision;
+    for (size_t size; (size = smaller(count, AT_ONCE)); count -= size, averages += size, texts += size) {
         Decimal means[AT_ONCE];
-        size_t size = smaller(count - done, AT_ONCE);
         for (size_t i = 0; i < size; i++) {
-            if (UNLIKELY(!divide_short(&averages[done + i], precision, &means[i])))
+            if (LIKELY(divide_like_previous(&averages[i], precision, places, &means[i]))) continue;
+            if (divide_short(&averages[i], precision, &means[i]))
+                places = -means[i].exponent;
+            else
                 means[i].exponent = TOO_LONG;
         }
-        for (size_t i = 0; i < size; i++) {
-            char *out = texts[done + i].bytes;
-            texts[done + i].length = LIKELY(means[i].exponent > TOO_LONG)
-                                         ? (uint8_t)(decimal_print(out, means[i], zeros_for(precision)) - out)
-                                         : 0;
+        for (size_t i = 0; i < size; i++, room += USUAL_ROOM) {
+            char *end = LIKELY(means[i].exponent != TOO_LONG)
+                            ? decimal_print(room, means[i], zeros_for(precision))
+                            : average_print_long(room, &averages[i], precision);
+            texts[i] = text_between(room, end);
+            /* A fixed step keeps the next text from waiting for this one's length. */
+            while (UNLIKELY(room + USUAL_ROOM < end)) room += USUAL_ROOM;
         }
     }
 }

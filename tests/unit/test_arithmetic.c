@@ -10,10 +10,9 @@ static Decimal random_decimal(Random *random, int spread) {
 }
 
 static Text mean_text(const Average *average, int precision, char *room) {
-    MeanText text;
-    averages_print(average, 1, precision, &text);
-    return text.length ? (Text){memcpy(room, text.bytes, text.length), text.length}
-                       : text_between(room, average_print_long(room, average, precision));
+    Text text;
+    averages_print(average, 1, precision, room, &text);
+    return text;
 }
 
 TEST(means_round_once_and_away_from_zero) {
@@ -59,6 +58,27 @@ TEST(one_division_agrees_with_long_division) {
         assert_same_text(mean_text(&average, precision, quick),
                          text_between(slow, average_print_long(slow, &average, precision)));
     }
+}
+
+TEST(means_printed_together_agree_with_long_division) {
+    enum { COUNT = 500 };
+    Random random = {11};
+    Average averages[COUNT];
+    Text texts[COUNT];
+    char *room = allocate((size_t)COUNT * NUMBER_ROOM), slow[NUMBER_ROOM];
+    for (int precision = PRECISION_DEFAULT; precision < 30; precision++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            /* Near a power of ten, where the places of one mean stop suiting the next. */
+            uint64_t count = 1 + random_below(&random, 30);
+            Int128 sum = (Int128)count * powers_of_ten[i / 30] + (Int128)random_below(&random, 5) - 2;
+            averages[i] =
+                (Average){{.coefficient = i % 7 ? sum : -sum, .exponent = i % 50 ? -2 : -60}, count};
+        }
+        averages_print(averages, COUNT, precision, room, texts);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_same_text(texts[i], text_between(slow, average_print_long(slow, &averages[i], precision)));
+    }
+    free(room);
 }
 
 TEST(what_is_added_and_taken_away_leaves_no_trace) {
@@ -126,6 +146,7 @@ TEST(items_sort_as_their_values_and_give_them_back) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(means_round_once_and_away_from_zero),
                                        cmocka_unit_test(one_division_agrees_with_long_division),
+                                       cmocka_unit_test(means_printed_together_agree_with_long_division),
                                        cmocka_unit_test(what_is_added_and_taken_away_leaves_no_trace),
                                        cmocka_unit_test(items_sort_as_their_values_and_give_them_back)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ TEST(the_tightest_cgroup_above_the_process_counts) {
 TEST(the_budget_caps_the_threads_and_holds_their_shares) {
     for (size_t memory = LEAST_MEMORY; memory < 100000 * MEBIBYTE; memory *= 3) {
         Tuning tuning = tuning_choose(memory, 64, memory % 2);
-        assert_int_equal(tuning.threads, smaller(64, memory / (8 * MEBIBYTE)));
+        assert_int_equal(tuning.threads, clamped(memory / LEAST_MEMORY, 2, 64));
         assert_true(tuning.threads * tuning.worker_memory < memory &&
                     tuning.greatest_block < tuning.worker_memory);
     }

@@ -13,6 +13,9 @@ void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 
+/* Returns the whole pages among these bytes to the system, which loses their content. */
+void memory_discard(char *memory, size_t size);
+
 /* A growing array of `Type`; all zeros is an empty one. */
 #define ARRAY(Type)                                                                                          \
     struct {                                                                                                 \

@@ -26,7 +26,7 @@ typedef struct {
     size_t workers, slots;
     bool (*take)(const Task *task); /* always yields a task, though maybe an empty one; false for the last */
     void (*work)(const Task *task);
-    void (*commit)(const Task *task); /* must not use the state of task->worker */
+    void (*commit)(const Task *task); /* optional; must not use the state of task->worker */
     void (*finish)(const Task *task); /* optional: once for each worker that ran, in parallel */
 } Pipeline;
 

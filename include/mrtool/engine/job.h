@@ -42,7 +42,7 @@ typedef struct {
 } Scope;
 
 typedef struct {
-    size_t state_size; /* a multiple of 8; a new state is all zeros */
+    size_t state_size; /* a new state is all zeros */
     /* Row i's state is at states[i] + offset. A value may be missing. */
     void (*add)(char *const *states, size_t offset, const Value *values, size_t count, Arena *arena);
     void (*pack)(const void *state, Buffer *out);

@@ -49,9 +49,13 @@ static inline Text image_long_key(const KeyImage *image) {
     return (Text){bytes, image->words[1]};
 }
 
+static inline const KeyImage *image_of_state(const char *state) {
+    return (const KeyImage *)(const void *)state - 1;
+}
+
 /* The result is padded. */
 static inline Text key_of_state(const char *state) {
-    const KeyImage *image = (const KeyImage *)(const void *)state - 1;
+    const KeyImage *image = image_of_state(state);
     return image_is_long(image) ? image_long_key(image) : (Text){(const char *)image, image->words[2] >> 56};
 }
 

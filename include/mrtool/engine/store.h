@@ -51,6 +51,7 @@ typedef struct {
     PageDraft draft;
     Buffer outgoing; /* pages on their way to the file */
     Arena arena;
+    APART_FROM_NEIGHBOUR;
 } RunWriter;
 
 /* Rows come in order, and keys and blobs are padded. */

@@ -42,7 +42,7 @@ void row_writer_empty(RowWriter *writer);
 /* Parts only rise. */
 void row_set_part(RowWriter *writer, size_t part);
 
-/* The cells, with a NUL between each two, that row_key() repeats from now on. */
+/* The cells, with a NUL between each two, that row_of_cells() repeats from now on. */
 void row_set_key(RowWriter *writer, Text key, size_t columns);
 
 /* A ragged row may have more fields than there are labels. */
@@ -65,12 +65,6 @@ HOT_INLINE void row_close_cell(RowWriter *writer, char *end) {
     *end = separator;
 }
 
-HOT_INLINE void row_key(RowWriter *writer) {
-    writer->column = writer->key_columns;
-    buffer_end_at(&writer->bytes, copy_padded(buffer_room(&writer->bytes, writer->key.length + 32),
-                                              buffer_text(&writer->key)));
-}
-
 HOT_INLINE void row_decimal(RowWriter *writer, Decimal number, TrailingZeros zeros) {
     row_close_cell(writer, decimal_print(row_open_cell(writer, NUMBER_ROOM), number, zeros));
 }
@@ -79,11 +73,11 @@ HOT_INLINE void row_sum(RowWriter *writer, const Sum *sum) {
     row_close_cell(writer, sum_print(row_open_cell(writer, NUMBER_ROOM), sum));
 }
 
-/* `text` is from averages_print(). */
-HOT_INLINE void row_average(RowWriter *writer, const Average *average, const MeanText *text, int precision) {
+HOT_INLINE void row_average(RowWriter *writer, const Average *average, int precision) {
     char *out = row_open_cell(writer, NUMBER_ROOM);
-    row_close_cell(writer, LIKELY(text->length) ? copy_padded(out, (Text){text->bytes, text->length})
-                                                : average_print_long(out, average, precision));
+    Text text;
+    averages_print(average, 1, precision, out, &text);
+    row_close_cell(writer, out + text.length);
 }
 
 HOT_INLINE void row_value(RowWriter *writer, const Value *value) {
@@ -103,6 +97,15 @@ void row_texts(RowWriter *writer, Text texts);
 /* An empty cell, or null. */
 void row_absent(RowWriter *writer);
 
+/* A number or a time that has been printed already; NULL bytes if it is absent. */
+typedef struct {
+    const char *bytes;
+    uint32_t length;
+    bool is_time;
+} Cell;
+
+void row_cell(RowWriter *writer, Cell cell);
+
 void row_end_specially(RowWriter *writer);
 
 HOT_INLINE void row_end(RowWriter *writer) {
@@ -113,6 +116,27 @@ HOT_INLINE void row_end(RowWriter *writer) {
     writer->row_count++;
     writer->bytes.bytes[length - 1] = '\n';
     if (UNLIKELY(length > writer->limit)) writer->overflow(writer->context);
+}
+
+/* A whole row: the key, then the cells, of which there is at least one. */
+HOT_INLINE void row_of_cells(RowWriter *writer, const Cell *cells, size_t count) {
+    char *out = copy_padded(buffer_room(&writer->bytes, writer->key.length + 32 + count * NUMBER_ROOM),
+                            buffer_text(&writer->key));
+    if (UNLIKELY(writer->kind == FORM_JSONL)) {
+        buffer_end_at(&writer->bytes, out);
+        writer->column = writer->key_columns;
+        for (size_t i = 0; i < count; i++) row_cell(writer, cells[i]);
+    } else {
+        /* Keeping the place in a register makes this twice as fast as closing each cell. */
+        char separator = writer->separators[writer->key_columns > 0];
+        for (size_t i = 0; i < count; i++, separator = writer->separators[1]) {
+            if (LIKELY(cells[i].bytes)) out = copy_padded(out, (Text){cells[i].bytes, cells[i].length});
+            *out++ = separator;
+        }
+        buffer_end_at(&writer->bytes, out);
+        writer->column = writer->key_columns + count;
+    }
+    row_end(writer);
 }
 
 #endif

@@ -15,16 +15,12 @@ enum {
     PRECISION_LIMIT = 400,
 };
 
-typedef struct {
-    char bytes[63];
-    uint8_t length; /* 0 if it is too long to be held here */
-} MeanText;
+/* Prints each sum / count with `precision` decimals, halves away from zero, and says where it put the text.
+ * No count is zero, and `room` is NUMBER_ROOM bytes for each. Every step waits on a long chain of results,
+ * so doing it for many means at once is twice as fast as row by row. */
+void averages_print(const Average *averages, size_t count, int precision, char *room, Text *texts);
 
-/* Prints each sum / count with `precision` decimals, halves away from zero. No count is zero. Each step
- * waits on a long chain of results, so doing it for many means at once is twice as fast as row by row. */
-void averages_print(const Average *averages, size_t count, int precision, MeanText *texts);
-
-/* Any mean, by long division. Needs NUMBER_ROOM bytes. */
+/* One of them, by long division: what the others fall back on. */
 char *average_print_long(char *out, const Average *average, int precision);
 
 #endif

@@ -10,7 +10,7 @@ enum {
     DECIMAL_POWER_LIMIT = 400, /* magnitudes run from 1e-400 to 1e400 */
     /* No digit of a number, or of a sum of 2^64 of them, lies further than this from the point. */
     DECIMAL_REACH = 450,
-    NUMBER_ROOM = 1200, /* enough to print any number, sum or mean */
+    NUMBER_ROOM = 1216, /* enough to print any number, sum or mean */
 };
 
 /* coefficient × 10^exponent. It keeps the zeros that were typed: 1.50 is 150 × 10^-2. */

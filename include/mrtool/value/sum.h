@@ -10,8 +10,9 @@
 
 typedef struct WideSum WideSum;
 
-typedef struct {
-    union {
+/* Packed, so that a key and two sums fill one cache line. */
+typedef struct __attribute__((packed, aligned(4))) {
+    union __attribute__((packed)) {
         Int128 coefficient;
         WideSum *wide;
     };
