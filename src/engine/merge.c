@@ -36,11 +36,6 @@ static void work_on_slice(const Task *task) {
     slice_release(&assignment->slice);
 }
 
-static void commit_slice(const Task *task) {
-    const Merge *merge = ((const Merging *)task->context)->merge;
-    merge->commit(merge->context, task->slot);
-}
-
 void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *phase) {
     const Plan *plan = merge->plan;
     uint64_t size = 0;
@@ -55,10 +50,9 @@ void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *p
                  plan->job->fold != NULL);
     pipeline_run(&(Pipeline){.context = &merging,
                              .workers = plan->tuning.threads,
-                             .slots = merge_slot_count(plan),
+                             .slots = plan->tuning.threads,
                              .take = take_slice,
-                             .work = work_on_slice,
-                             .commit = commit_slice});
+                             .work = work_on_slice});
     slicer_free(&merging.slicer);
     for (size_t i = 0; i < plan->tuning.threads; i++) slice_free(&merging.assignments[i].slice);
     free(merging.assignments);
@@ -68,12 +62,12 @@ void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *p
 typedef struct {
     const Plan *plan;
     RunWriter *writers; /* for each worker */
-    Run *pieces;        /* for each slot */
+
     Run merged;
 } Rewriting;
 
 static void rewrite_slice(void *context, const Task *task, Slice *slice, uint64_t rows_before) {
-    const Rewriting *rewriting = context;
+    Rewriting *rewriting = context;
     const Fold *fold = rewriting->plan->job->fold;
     RunWriter *writer = &rewriting->writers[task->worker];
     Folding folding = {0};
@@ -87,27 +81,20 @@ static void rewrite_slice(void *context, const Task *task, Slice *slice, uint64_
                        fold ? 1 : group->count);
     }
     run_writer_end(writer);
-    run_append(&rewriting->pieces[task->slot], &writer->run);
+    pipeline_await_commits(task);
+    run_append(&rewriting->merged, &writer->run);
     folding_free(&folding);
 }
 
-static void commit_piece(void *context, size_t slot) {
-    Rewriting *rewriting = context;
-    run_append(&rewriting->merged, &rewriting->pieces[slot]);
-}
-
 static Run rewrite_as_one(const Plan *plan, Store *store, Progress *progress, Run *runs, size_t count) {
-    Rewriting rewriting = {.plan = plan,
-                           .writers = allocate_zeroed(plan->tuning.threads, sizeof(RunWriter)),
-                           .pieces = allocate_zeroed(merge_slot_count(plan), sizeof(Run))};
+    Rewriting rewriting = {.plan = plan, .writers = allocate_zeroed(plan->tuning.threads, sizeof(RunWriter))};
     for (size_t i = 0; i < plan->tuning.threads; i++) rewriting.writers[i].store = store;
-    merge_runs(
-        &(Merge){plan, store, progress, plan->tuning.slice_size, &rewriting, rewrite_slice, commit_piece},
-        runs, count, "merging");
+    merge_runs(&(Merge){plan, store, progress, plan->tuning.slice_size, &rewriting, rewrite_slice}, runs,
+               count, "merging");
     for (size_t i = 0; i < plan->tuning.threads; i++) run_writer_free(&rewriting.writers[i]);
     for (size_t i = 0; i < count; i++) ARRAY_FREE(runs[i].extents);
     free(rewriting.writers);
-    free(rewriting.pieces);
+
     return rewriting.merged;
 }
 

@@ -2,44 +2,37 @@
 
 #include "mrtool/engine/stage.h"
 
-typedef struct {
-    Folding folding;
-    StageWriter stage;
-    void *scan; /* the state for keys that lie wholly in one slice */
-    Buffer results;
-    Arena arena;
-    APART_FROM_NEIGHBOUR;
-} Worker;
-
 typedef struct Reducer Reducer;
 
 typedef struct {
     Reducer *reducer;
     const Task *task;
-    RowWriter writer;
+    Folding folding;
+    StageWriter stage;
+    void *scan; /* the state for keys that lie wholly in one slice */
+    Buffer results;
+    Arena arena;
+    RowWriter out;
     APART_FROM_NEIGHBOUR;
-} Slot;
+} Worker;
 
 struct Reducer {
     Reduction *reduction;
     const Plan *plan;
     size_t result_size;
     Worker *workers;
-    Slot *slots;
+
     /* These belong to the ordered section. */
     void *carried_scan; /* the state of the last key so far */
     Buffer last_key;
 };
 
-static void write_early(void *context) {
-    Slot *slot = context;
-    pipeline_await_commits(slot->task);
-    sink_take(slot->reducer->reduction->sink, &slot->writer);
-}
-
-static void write_slot(void *context, size_t slot) {
-    Reducer *reducer = context;
-    sink_take(reducer->reduction->sink, &reducer->slots[slot].writer);
+/* A worker waits to write its own rows: leaving them for another made formatting the next twice as slow,
+ * as the buffer then lay in that one's cache. */
+static void write_rows(void *context) {
+    Worker *worker = context;
+    pipeline_await_commits(worker->task);
+    sink_take(worker->reducer->reduction->sink, &worker->out);
 }
 
 /* Returns whether the slice starts with a new key. */
@@ -126,8 +119,8 @@ static void reduce_slice(void *context, const Task *task, Slice *slice, uint64_t
     Reducer *reducer = context;
     const Plan *plan = reducer->plan;
     Worker *worker = &reducer->workers[task->worker];
-    RowWriter *out = &reducer->slots[task->slot].writer;
-    reducer->slots[task->slot].task = task;
+    RowWriter *out = &worker->out;
+    worker->task = task;
     if (worker->scan) buffer_room(&worker->results, slice->rows.count * reducer->result_size);
     if (worker->scan && plan->stage == STAGE_REDUCE) stage_unwrap(slice->rows.items, slice->rows.count);
 
@@ -142,10 +135,16 @@ static void reduce_slice(void *context, const Task *task, Slice *slice, uint64_t
         emit_scans(reducer, worker, slice, out);
     else
         emit_folds(reducer, worker, slice, out);
+    write_rows(worker);
 }
 
-static void start_worker(const Reducer *reducer, Worker *worker) {
+static void start_worker(Reducer *reducer, Worker *worker) {
     const Plan *plan = reducer->plan;
+    worker->reducer = reducer;
+    row_writer_start(&worker->out, reducer->reduction->form);
+    worker->out.limit = plan->tuning.output_size;
+    worker->out.overflow = write_rows;
+    worker->out.context = worker;
     if (plan->job->fold)
         folding_start(&worker->folding, plan->job->fold, request_value_count(&plan->request));
     if (plan_writes_stage_lines(plan))
@@ -159,36 +158,28 @@ static void free_worker(const Reducer *reducer, Worker *worker) {
     if (worker->scan) reducer->plan->job->scan->close(worker->scan);
     buffer_free(&worker->results);
     arena_free(&worker->arena);
-}
-
-static void start_slot(Reducer *reducer, Slot *slot) {
-    slot->reducer = reducer;
-    row_writer_start(&slot->writer, reducer->reduction->form);
-    slot->writer.limit = reducer->plan->tuning.output_size;
-    slot->writer.overflow = write_early;
-    slot->writer.context = slot;
+    row_writer_free(&worker->out);
 }
 
 void reduce_run(Reduction *reduction, Store *store, Progress *progress) {
     const Plan *plan = reduction->plan;
     const Scan *scan = plan_writes_stage_lines(plan) ? NULL : plan->job->scan;
-    size_t threads = plan->tuning.threads, slots = merge_slot_count(plan);
+    size_t threads = plan->tuning.threads;
     Reducer reducer = {.reduction = reduction,
                        .plan = plan,
                        .result_size = scan ? scan->result_size(&plan->query) : 0,
                        .workers = allocate_zeroed(threads, sizeof(Worker)),
-                       .slots = allocate_zeroed(slots, sizeof(Slot)),
+
                        .carried_scan = scan ? scan->open(&reduction->scope) : NULL};
     for (size_t i = 0; i < threads; i++) start_worker(&reducer, &reducer.workers[i]);
-    for (size_t i = 0; i < slots; i++) start_slot(&reducer, &reducer.slots[i]);
+
     /* Many windows make each row's results large. */
     size_t slice_size = larger(plan->tuning.slice_size / (1 + reducer.result_size / 128), 1);
-    merge_runs(&(Merge){plan, store, progress, slice_size, &reducer, reduce_slice, write_slot},
-               store->runs.items, store->runs.count, "writing");
+    merge_runs(&(Merge){plan, store, progress, slice_size, &reducer, reduce_slice}, store->runs.items,
+               store->runs.count, "writing");
     for (size_t i = 0; i < threads; i++) free_worker(&reducer, &reducer.workers[i]);
-    for (size_t i = 0; i < slots; i++) row_writer_free(&reducer.slots[i].writer);
+
     if (scan) scan->close(reducer.carried_scan);
     buffer_free(&reducer.last_key);
     free(reducer.workers);
-    free(reducer.slots);
 }

@@ -36,7 +36,7 @@ void pipeline_run(const Pipeline *pipeline);
 void pipeline_enter_order(const Task *task);
 void pipeline_leave_order(const Task *task);
 
-/* Waits for all earlier commits, after which `work` may itself publish a result too large to hold. */
+/* Waits for all earlier commits, after which `work` may itself publish its result. */
 void pipeline_await_commits(const Task *task);
 
 #endif

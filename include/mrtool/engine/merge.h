@@ -1,4 +1,4 @@
-/* Merging runs: slices are cut in order, gathered and consumed in parallel, and committed in order. */
+/* Merging runs: slices are cut in order, then gathered and consumed in parallel. */
 #ifndef MRTOOL_ENGINE_MERGE_H
 #define MRTOOL_ENGINE_MERGE_H
 
@@ -12,13 +12,11 @@ typedef struct {
     Store *store;
     Progress *progress;
     size_t slice_size;
-    void *context; /* for the two below */
-    /* `rows_before` is the number of rows in all earlier slices. */
+    void *context;
+    /* `rows_before` is the number of rows in all earlier slices. To publish its result in order, this calls
+     * pipeline_await_commits(). */
     void (*consume)(void *context, const Task *task, Slice *slice, uint64_t rows_before);
-    void (*commit)(void *context, size_t slot);
 } Merge;
-
-static inline size_t merge_slot_count(const Plan *plan) { return 2 * plan->tuning.threads; }
 
 void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *phase);
 
