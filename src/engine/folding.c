@@ -21,9 +21,8 @@ Item folding_pack(Folding *folding, const char *states) {
     return item_of_bytes((Blob *)(void *)packed->bytes, packed->length - sizeof(Blob));
 }
 
-bool folding_merge(const Folding *folding, char *states, Item item, Arena *arena) {
-    Item padded[2] = {item};
-    Unpacker packed = {item_bytes(padded), false};
+bool folding_merge(const Folding *folding, char *states, const Item *item, Arena *arena) {
+    Unpacker packed = {item_bytes(item), false};
     for (size_t i = 0; i < folding->columns; i++)
         folding->fold->merge(states + i * folding->fold->state_size, &packed, arena);
     return !packed.broken && packed.rest.length == 0;
@@ -32,6 +31,6 @@ bool folding_merge(const Folding *folding, char *states, Item item, Arena *arena
 const char *folding_combine(Folding *folding, const Item *items, size_t count) {
     if (folding->arena.blocks) arena_reset(&folding->arena);
     memset(folding->states, 0, folding_size(folding));
-    for (size_t i = 0; i < count; i++) folding_merge(folding, folding->states, items[i], &folding->arena);
+    for (size_t i = 0; i < count; i++) folding_merge(folding, folding->states, &items[i], &folding->arena);
     return folding->states;
 }

@@ -18,7 +18,7 @@ typedef ARRAY(Entry) Entries;
 typedef struct {
     Buffer block;
     Reader reader;
-    Collector collector;
+    Collector *collector;
 } Worker;
 
 typedef struct {
@@ -42,7 +42,8 @@ static Worker *worker_for(const Task *task) {
     Worker **worker = &intake->workers[task->worker];
     if (!*worker) {
         *worker = allocate_zeroed(1, sizeof **worker);
-        collector_start(&(*worker)->collector, intake->plan, intake->store);
+        (*worker)->collector =
+            (intake->plan->job->fold ? new_fold_collector : new_scan_collector)(intake->plan, intake->store);
     }
     return *worker;
 }
@@ -90,10 +91,10 @@ static void read_piece(const Plan *plan, Worker *worker, Entry *entry) {
     Text text = {worker->block.bytes + entry->start, entry->length};
     if (!source->layout) source_settle_late(source, &text);
     if (source->layout->format == FROM_STAGE_LINES) {
-        stage_read(plan, text, &worker->collector, &entry->report);
+        stage_read(plan, text, worker->collector, &entry->report);
     } else if (source->layout->schema.columns) {
         Piece piece = {&plan->request, source->layout, text, entry->is_file_end};
-        reader_read(&worker->reader, &piece, &entry->report, collector_add_batch, &worker->collector);
+        reader_read(&worker->reader, &piece, &entry->report, worker->collector->add_batch, worker->collector);
     }
 }
 
@@ -101,9 +102,9 @@ static void read_block(const Task *task) {
     const Intake *intake = task->context;
     const Entries *entries = &intake->slots[task->slot];
     Worker *worker = intake->workers[task->worker];
-    collector_open_block(&worker->collector, task->ticket);
+    collector_start_block(worker->collector, task->ticket);
     for (size_t i = 0; i < entries->count; i++) read_piece(intake->plan, worker, &entries->items[i]);
-    collector_close_block(&worker->collector);
+    if (worker->collector->end_block) worker->collector->end_block(worker->collector);
 }
 
 static void account_for_block(const Task *task) {
@@ -123,8 +124,7 @@ static void retire_worker(const Task *task) {
     if (!worker) return;
     buffer_free(&worker->block);
     reader_free(&worker->reader);
-    collector_seal(&worker->collector);
-    collector_free(&worker->collector);
+    worker->collector->finish(worker->collector);
     free(worker);
 }
 

@@ -65,10 +65,11 @@ HOT_INLINE uint32_t make_image(const uint64_t seeds[3], Text key, KeyImage *imag
                       16);
 }
 
-HOT_INLINE bool is_same_key(const KeyImage *one, const KeyImage *other) {
-    uint64_t differences = (one->words[1] ^ other->words[1]) | (one->words[2] ^ other->words[2]);
-    if (LIKELY((differences | (one->words[0] ^ other->words[0])) == 0)) return true;
-    return differences == 0 && image_is_long(one) && text_equal(image_long_key(one), image_long_key(other));
+HOT_INLINE bool is_same_key(const KeyImage *held, const KeyImage *wanted) {
+    uint64_t differences = (held->words[1] ^ wanted->words[1]) | (held->words[2] ^ wanted->words[2]);
+    if (UNLIKELY(image_is_long(wanted)))
+        return differences == 0 && text_equal(image_long_key(held), image_long_key(wanted));
+    return (differences | (held->words[0] ^ wanted->words[0])) == 0;
 }
 
 static KeySlot *new_slots(unsigned bits) {
@@ -89,12 +90,21 @@ static void double_slots(KeyTable *table) {
     table->slots = slots;
 }
 
+static bool is_crowded(const KeyTable *table, size_t coming) {
+    return (table->count + coming) * 8 > (size_t)5 << table->slot_bits;
+}
+
+size_t key_table_size(const KeyTable *table, size_t coming) {
+    size_t slots = table->slots ? sizeof(KeySlot) << table->slot_bits : 0;
+    return arena_used(&table->arena) + (is_crowded(table, coming) ? 3 * slots : slots);
+}
+
 /* A collision costs a mispredicted branch, which in a cached table is most of a lookup's time. */
 static void make_room(KeyTable *table, size_t coming) {
     if (!table->slots) table->slots = new_slots(table->slot_bits);
     while (table->slot_bits < SPARSE_SLOT_BITS && table->count * 32 > (size_t)1 << table->slot_bits)
         double_slots(table);
-    while ((table->count + coming) * 8 > (size_t)5 << table->slot_bits) double_slots(table);
+    while (is_crowded(table, coming)) double_slots(table);
 }
 
 static void add_chunk(KeyTable *table) {
@@ -111,16 +121,17 @@ HOT_INLINE char *add_entry(KeyTable *table, const KeyImage *image) {
     return (char *)entry;
 }
 
-HOT_INLINE char *find_entry(KeyTable *table, const KeyImage *image, uint32_t hash) {
+HOT_INLINE char *find_state(KeyTable *table, const KeyImage *image, uint32_t hash) {
     for (size_t at = hash >> (32 - table->slot_bits);;
          at = (at + 1) & (((size_t)1 << table->slot_bits) - 1)) {
         KeySlot slot = table->slots[at];
         if (LIKELY(slot.hash == hash && slot.number)) {
             char *entry = entry_at(table, slot.number - 1);
-            if (LIKELY(is_same_key((const KeyImage *)(void *)entry, image))) return entry;
+            if (LIKELY(is_same_key((const KeyImage *)(void *)entry, image))) return entry + sizeof *image;
         } else if (!slot.number) {
+
             table->slots[at] = (KeySlot){hash, (uint32_t)table->count + 1};
-            return add_entry(table, image);
+            return add_entry(table, image) + sizeof *image;
         }
     }
 }
@@ -139,8 +150,9 @@ HOT_INLINE char *guess_entry(const KeyTable *table, uint32_t hash) {
 }
 
 /* Each step runs some keys ahead of the next, so that the slot, its entry and a long key arrive meanwhile. */
-HOT_INLINE void find_in_large_table(KeyTable *table, const uint64_t seeds[3], const Text *keys, size_t count,
-                                    char **states) {
+HOT_INLINE void find_ahead(KeyTable *table, const Text *keys, size_t count, char **states,
+                           bool only_guesses) {
+    const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
     KeyImage images[BATCH_ROWS];
     uint32_t hashes[BATCH_ROWS] = {0};
     for (size_t ahead = 0; ahead < count + 3 * (size_t)LOOKAHEAD; ahead++) {
@@ -153,22 +165,30 @@ HOT_INLINE void find_in_large_table(KeyTable *table, const uint64_t seeds[3], co
         }
         if (second < count) states[second] = guess_entry(table, hashes[second]) + sizeof *images;
         if (third < count && image_is_long(&images[third])) prefetch_key(states[third]);
-        if (behind < count && !is_same_key(image_of_state(states[behind]), &images[behind])) {
-            states[behind] = find_entry(table, &images[behind], hashes[behind]) + sizeof *images;
-        }
+        if (behind >= count) continue;
+        bool is_right = is_same_key(image_of_state(states[behind]), &images[behind]);
+        char *choices[2] = {NULL, states[behind]};
+        if (only_guesses)
+            states[behind] = choices[is_right];
+        else if (!is_right)
+            states[behind] = find_state(table, &images[behind], hashes[behind]);
     }
+}
+
+HOT_FUNCTION void key_table_glance(KeyTable *table, const Text *keys, size_t count, char **states) {
+    find_ahead(table, keys, count, states, true);
 }
 
 HOT_FUNCTION void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states) {
     make_room(table, count);
     const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
     if (table->count > CACHED_KEYS) {
-        find_in_large_table(table, seeds, keys, count, states);
+        find_ahead(table, keys, count, states, false);
         return;
     }
     for (size_t i = 0; i < count; i++) {
         KeyImage image;
         uint32_t hash = make_image(seeds, keys[i], &image);
-        states[i] = find_entry(table, &image, hash) + sizeof image;
+        states[i] = find_state(table, &image, hash);
     }
 }

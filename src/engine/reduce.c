@@ -1,5 +1,6 @@
 #include "mrtool/engine/reduce.h"
 
+#include "mrtool/engine/folding.h"
 #include "mrtool/engine/stage.h"
 
 typedef struct Reducer Reducer;

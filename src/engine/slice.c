@@ -2,23 +2,27 @@
 
 #include "mrtool/engine/sort.h"
 
-/* Keys and blobs lie in their rows' order, but will be visited out of it, which the processor cannot foresee.
- */
-static void fetch_heap(const Portion *portion) {
+/* `size` bytes hold something for each of the page's rows, about evenly. */
+static void fetch_stretch(const Portion *portion, const void *bytes, size_t size) {
+    size_t rows = portion->page->row_count;
+    for (size_t at = size * portion->first_row / rows, end = size * portion->end_row / rows; at < end;
+         at += CACHE_LINE)
+        PREFETCH((const char *)bytes + at);
+}
+
+/* Portions are short and will be visited out of order, so the processor cannot foresee the reads. */
+static void fetch_portion(const Portion *portion) {
     const Page *page = portion->page;
-    const char *heap = page_heap(page);
-    size_t size = (size_t)((const char *)page + page->size - heap);
-    for (size_t at = size * portion->first_row / page->row_count,
-                end = size * portion->end_row / page->row_count;
-         at < end; at += 64)
-        PREFETCH(heap + at);
+    fetch_stretch(portion, page_groups(page), page->group_count * sizeof(Group));
+    fetch_stretch(portion, page_heap(page), (size_t)((const char *)page + page->size - page_heap(page)));
+    if (page->group_count > 1) fetch_stretch(portion, page_rows(page), page->row_count * sizeof(Item));
 }
 
 static void add_shares(Slice *slice, const Portion *portion) {
     const Page *page = portion->page;
     const Group *group = page_groups(page) + portion->first_group;
     ARRAY_RESERVE(slice->shares, slice->shares.count + page->group_count - portion->first_group);
-    fetch_heap(portion);
+
     for (uint32_t row = portion->first_row, end; row < portion->end_row; row = end, group++) {
         end = (uint32_t)smaller(group->end, portion->end_row);
         slice->shares.items[slice->shares.count++] =
@@ -40,6 +44,7 @@ static size_t list_shares(Slice *slice) {
     slice->shares.count = 0;
     for (size_t i = 0; i < count; i++) {
         const Portion *portion = &slice->portions.items[slice->order.items[i].detail];
+        if (i + 1 < count) fetch_portion(&slice->portions.items[slice->order.items[i + 1].detail]);
         add_shares(slice, portion);
         row_count += portion->end_row - portion->first_row;
     }
@@ -78,7 +83,7 @@ static inline Item *copy_rows(Item *out, const Share *share) {
 void slice_gather(Slice *slice) {
     slice->rows.count = list_shares(slice);
     sort_shares(slice);
-    ARRAY_RESERVE(slice->rows, slice->rows.count);
+    ARRAY_RESERVE(slice->rows, slice->rows.count + 1); /* see folding_merge() */
     ARRAY_RESERVE(slice->scratch, slice->rows.count);
     ARRAY_RESERVE(slice->groups, slice->shares.count);
     slice->groups.count = 0;

@@ -182,7 +182,7 @@ static bool read_line(StageReader *reader, Text line) {
     if (!read_schema(reader, unpack_text(&in))) return false;
     for (; in.rest.length; reader->report->tally.records++) {
         Item row = unpack_row(&in, reader->plan->job->fold != NULL, &reader->arena);
-        if (in.broken || !collector_add_item(reader->collector, buffer_text(&reader->key), row))
+        if (in.broken || !reader->collector->add_item(reader->collector, buffer_text(&reader->key), row))
             return refuse_as_damaged(reader);
     }
     arena_reset(&reader->arena);

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 void store_start(Store *store, const Tuning *tuning, const char *folder) {
-    *store = (Store){.tuning = tuning, .folder = folder, .lock = PTHREAD_MUTEX_INITIALIZER, .descriptor = -1};
+    *store = (Store){.tuning = tuning, .folder = folder, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 static _Noreturn void fail_to_spill(const Store *store, const char *verb) {
@@ -43,7 +43,9 @@ void store_free(Store *store) {
     for (size_t i = 0; i < store->arenas.count; i++) arena_free(&store->arenas.items[i]);
     ARRAY_FREE(store->runs);
     ARRAY_FREE(store->arenas);
-    if (store->descriptor >= 0 && close(store->descriptor) != 0) fail_to_spill(store, "close");
+    for (size_t i = 0; i < smaller(store->spilling_writers, SPILL_FILE_LIMIT); i++) {
+        if (close(store->files[i].descriptor) != 0) fail_to_spill(store, "close");
+    }
     pthread_mutex_destroy(&store->lock);
 }
 
@@ -65,7 +67,8 @@ void store_order_runs(Store *store) {
 
 static bool is_followed_by(const Extent *extent, const Extent *next) {
     return extent->memory ? extent->memory + extent->size == next->memory
-                          : !next->memory && extent->offset + extent->size == next->offset;
+                          : !next->memory && extent->descriptor == next->descriptor &&
+                                extent->offset + extent->size == next->offset;
 }
 
 static void add_extent(Run *run, Extent extent) {
@@ -86,9 +89,12 @@ void run_append(Run *run, Run *later) {
     *later = (Run){0};
 }
 
-static void create_file(Store *store) {
-    store->descriptor = open_unnamed_file(store->folder);
-    if (store->descriptor < 0) fail_to_spill(store, "create");
+static SpillFile *assign_file(Store *store) {
+    SpillFile *file = &store->files[store->spilling_writers % SPILL_FILE_LIMIT];
+    if (store->spilling_writers++ >= SPILL_FILE_LIMIT) return file;
+    file->descriptor = open_unnamed_file(store->folder);
+    if (file->descriptor < 0) fail_to_spill(store, "create");
+    return file;
 }
 
 static void spill_outgoing(RunWriter *writer) {
@@ -96,12 +102,13 @@ static void spill_outgoing(RunWriter *writer) {
     Text pages = buffer_text(&writer->outgoing);
     if (pages.length == 0) return;
     pthread_mutex_lock(&store->lock);
-    if (store->descriptor < 0) create_file(store);
-    uint64_t offset = store->spilled_size;
+    if (!writer->file) writer->file = assign_file(store);
+    Extent extent = {NULL, writer->file->descriptor, writer->file->size, pages.length};
+    writer->file->size += pages.length;
     store->spilled_size += pages.length;
     pthread_mutex_unlock(&store->lock);
-    if (!write_fully_at(store->descriptor, pages, offset)) fail_to_spill(store, "write");
-    add_extent(&writer->run, (Extent){NULL, offset, pages.length});
+    if (!write_fully_at(extent.descriptor, pages, extent.offset)) fail_to_spill(store, "write");
+    add_extent(&writer->run, extent);
     writer->outgoing.length = 0;
 }
 
@@ -113,7 +120,7 @@ static void end_page(RunWriter *writer) {
         writer->store->tuning->resident_memory) {
         char *page = arena_allocate(&writer->arena, size);
         draft_move_to(&writer->draft, page);
-        add_extent(&writer->run, (Extent){page, 0, size});
+        add_extent(&writer->run, (Extent){.memory = page, .size = size});
         return;
     }
     draft_move_to(&writer->draft, buffer_room(&writer->outgoing, size));
@@ -152,12 +159,12 @@ void run_writer_free(RunWriter *writer) {
     buffer_free(&writer->outgoing);
 }
 
-static Page *read_page(const Store *store, uint64_t offset) {
+static Page *read_page(const Store *store, int descriptor, uint64_t offset) {
     uint32_t size;
-    if (!read_fully_at(store->descriptor, &size, sizeof size, offset)) fail_to_spill(store, "read");
+    if (!read_fully_at(descriptor, &size, sizeof size, offset)) fail_to_spill(store, "read");
     char *block = allocate(PADDING + size + PADDING);
     Page *page = (Page *)(void *)(block + PADDING);
-    if (!read_fully_at(store->descriptor, page, size, offset)) fail_to_spill(store, "read");
+    if (!read_fully_at(descriptor, page, size, offset)) fail_to_spill(store, "read");
     page->holders = 1;
     return page;
 }
@@ -166,7 +173,7 @@ Page *run_reader_next(RunReader *reader, const Store *store) {
     if (reader->extent == reader->run->extents.count) return NULL;
     const Extent *extent = &reader->run->extents.items[reader->extent];
     Page *page = extent->memory ? (Page *)(void *)(extent->memory + reader->offset)
-                                : read_page(store, extent->offset + reader->offset);
+                                : read_page(store, extent->descriptor, extent->offset + reader->offset);
     reader->offset += page->size;
     if (reader->offset == extent->size) *reader = (RunReader){reader->run, reader->extent + 1, 0};
     return page;

@@ -9,13 +9,14 @@ Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     /* Each thread has buffers of its own and partly filled blocks. The first two fit in the 32 MiB of grace.
      */
     memory -= (larger(tuning.threads, 2) - 2) * 6 * MEBIBYTE;
-    size_t share = memory / 4 * 3 / tuning.threads;
+    size_t share = memory / 8 * (is_fold ? 7 : 6) / tuning.threads;
     /* A fold gains from keeping its table for as long as it can. A scan seals a run for each block anyway. */
     tuning.worker_memory = is_fold ? share : smaller(share, 256 * MEBIBYTE);
     tuning.resident_memory = memory - tuning.threads * tuning.worker_memory;
     tuning.least_block = 256 * KIBIBYTE; /* half and twice this were within 5% */
     tuning.greatest_block = is_fold ? tuning.least_block : tuning.worker_memory / 8;
-    tuning.page_size = clamped(share / 1024, 4 * KIBIBYTE, 32 * KIBIBYTE);
+    tuning.keys_a_run = smaller(1 << 17, share / 512);
+    tuning.page_size = clamped(share / 1024, 4 * KIBIBYTE, (is_fold ? 16 : 32) * KIBIBYTE);
     /* A slice can get a page of every run at once, and takes several times their size to work on. */
     tuning.merge_memory = tuning.worker_memory / 8;
     tuning.slice_size = smaller(256 * KIBIBYTE, share / 32);

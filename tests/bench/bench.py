@@ -74,7 +74,7 @@ def alone(tools: Tools, works: dict[str, Workload]) -> dict[str, Timing]:
         lines = {
             name: mrtool_line(tools, work, input_for(tools, work), Path(folder, name)) for name, work in works.items()
         }
-        return time_in_turn(lines, Path(folder), tools.runs)
+        return time_in_turn(lines, Path(folder), tools.runs, keeps_outputs=False)
 
 
 def flagged(work: Workload, flags: str) -> Workload:

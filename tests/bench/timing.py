@@ -135,7 +135,7 @@ def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
-def time_in_turn(lines: dict[str, str], outputs: Path, runs: int) -> dict[str, Timing]:
+def time_in_turn(lines: dict[str, str], outputs: Path, runs: int, keeps_outputs: bool = True) -> dict[str, Timing]:
     """Median seconds and peak memory of each command. Each writes to its own name in `outputs`."""
     timings = {name: [] for name in lines}
     for _ in range(runs):
@@ -145,6 +145,8 @@ def time_in_turn(lines: dict[str, str], outputs: Path, runs: int) -> dict[str, T
             if isinstance(timing, str):
                 sys.exit(f"{name} failed: {timing}")
             timings[name].append(timing)
+            if not keeps_outputs:
+                remove(outputs / name)
     return {
         name: Timing(statistics.median(run.seconds for run in done), max(run.mebibytes for run in done))
         for name, done in timings.items()

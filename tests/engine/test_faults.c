@@ -67,6 +67,7 @@ static _Noreturn void run_child(const char *words, Fault *fault) {
                                    .worker_memory = 1000,
                                    .least_block = 120,
                                    .greatest_block = 120,
+                                   .keys_a_run = 4,
                                    .page_size = 300,
                                    .merge_memory = 700,
                                    .slice_size = 600,

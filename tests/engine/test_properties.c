@@ -15,6 +15,7 @@ static Tuning random_tuning(Random *random) {
     tuning.resident_memory = random_below(random, 2) ? random_below(random, 3000) : MEBIBYTE;
     tuning.least_block = tuning.greatest_block =
         1 + random_below(random, (size_t)16 << random_below(random, 10));
+    tuning.keys_a_run = 1 + random_below(random, random_below(random, 2) ? 8 : 2 * BATCH_ROWS);
     tuning.page_size = 1 + random_below(random, 1000);
     tuning.merge_memory = random_below(random, 2) ? random_below(random, 5000) : MEBIBYTE;
     tuning.slice_size = 1 + random_below(random, 3000);

@@ -23,8 +23,9 @@ static inline size_t folding_size(const Folding *folding) {
 /* The item is valid until the next call. */
 Item folding_pack(Folding *folding, const char *states);
 
-/* Returns false if the item is not one that folding_pack() made. */
-bool folding_merge(const Folding *folding, char *states, Item item, Arena *arena);
+/* Returns false if the item is not one that folding_pack() made. It is read in place, so it
+ * must have a blob or be followed by room for another item. */
+bool folding_merge(const Folding *folding, char *states, const Item *item, Arena *arena);
 
 /* Merges all the items of a key. The states are valid until the next call. */
 const char *folding_combine(Folding *folding, const Item *items, size_t count);

@@ -22,19 +22,29 @@ typedef struct {
     uint64_t seeds[3]; /* new in each run, so that no file can be made to collide */
     KeySlot *slots;
     unsigned slot_bits;
+
     ARRAY(char *) chunks; /* of entries */
     Arena arena;          /* chunks and long keys */
 } KeyTable;
 
+enum { KEY_TABLE_LIMIT = 1 << 30 };
+
+/* Takes no memory until a key is added. */
 void key_table_start(KeyTable *table, size_t state_size);
 void key_table_clear(KeyTable *table);
 
-/* Frees the memory that finding keys takes. No key may be found until the table has been cleared. */
+/* Frees the memory that finding keys takes. Only the entries may be used afterwards. */
 void key_table_drop_slots(KeyTable *table);
 void key_table_free(KeyTable *table);
 
 /* Finds the states of up to BATCH_ROWS padded keys. A new key's state is all zeros. */
 void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states);
+
+/* Adds no key, and gives NULL for those that are not there and for a few that are. The table is not empty. */
+void key_table_glance(KeyTable *table, const Text *keys, size_t count, char **states);
+
+/* Its memory, with what it would take to grow for `coming` more keys. */
+size_t key_table_size(const KeyTable *table, size_t coming);
 
 /* In the order in which the keys came. */
 char *key_table_state(const KeyTable *table, size_t index);

@@ -1,5 +1,6 @@
-/* Store: the sorted runs. Their pages stay in memory while the budget lasts and then go to one temporary
- * file, which has no name. Runs of a scan each hold a stretch of the input, so their numbers settle ties. */
+/* Store: the sorted runs. Their pages stay in memory while the budget lasts and then go to a few temporary
+ * files, which have no names. Runs of a scan each hold a stretch of the input, so their numbers settle ties.
+ */
 #ifndef MRTOOL_ENGINE_STORE_H
 #define MRTOOL_ENGINE_STORE_H
 
@@ -10,7 +11,8 @@
 
 /* Pages that lie together. */
 typedef struct {
-    char *memory; /* NULL if they are in the file */
+    char *memory; /* NULL if they are in a file */
+    int descriptor;
     uint64_t offset, size;
 } Extent;
 
@@ -21,6 +23,14 @@ typedef struct {
     size_t largest_page;
 } Run;
 
+/* Writes to one file wait for each other, but descriptors may be scarce. */
+enum { SPILL_FILE_LIMIT = 4 };
+
+typedef struct {
+    int descriptor;
+    uint64_t size;
+} SpillFile;
+
 typedef struct {
     const Tuning *tuning;
     const char *folder;
@@ -28,7 +38,8 @@ typedef struct {
     pthread_mutex_t lock; /* guards what follows while workers run */
     ARRAY(Run) runs;
     ARRAY(Arena) arenas; /* that hold the resident pages */
-    int descriptor;      /* -1 until something is spilled */
+    SpillFile files[SPILL_FILE_LIMIT];
+    size_t spilling_writers; /* so far; they take the files in turn */
     uint64_t spilled_size;
 } Store;
 
@@ -49,7 +60,8 @@ typedef struct {
     Store *store;
     Run run;
     PageDraft draft;
-    Buffer outgoing; /* pages on their way to the file */
+    SpillFile *file; /* NULL until it spills */
+    Buffer outgoing; /* pages on their way there */
     Arena arena;
     APART_FROM_NEIGHBOUR;
 } RunWriter;

@@ -11,6 +11,7 @@ typedef struct {
     size_t worker_memory;               /* a worker seals a run when what it has collected reaches this */
     size_t resident_memory;             /* for sealed runs; further pages are spilled */
     size_t least_block, greatest_block; /* bytes of input in one task */
+    size_t keys_a_run;                  /* of a fold */
     size_t page_size;
     size_t merge_memory; /* for one page of each run that is being merged */
     size_t slice_size;   /* bytes of pages in one task of a merge */

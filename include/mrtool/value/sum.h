@@ -32,6 +32,9 @@ HOT_INLINE void sum_add(Sum *sum, Decimal number, Arena *arena) {
                !__builtin_add_overflow(sum->coefficient, (Int128)word * (int64_t)powers_of_ten[shift],
                                        &total))) {
         sum->coefficient = total;
+    } else if (number.exponent <= 0 && sum->coefficient == 0 && sum->exponent != SUM_IS_WIDE) {
+        sum->coefficient = number.coefficient;
+        sum->exponent = number.exponent;
     } else {
         sum_add_rescaling(sum, number.coefficient, number.exponent, arena);
     }
