@@ -8,25 +8,31 @@ struct ArenaBlock {
     char bytes[];
 };
 
-/* Blocks grow with it, so a small arena stays small and a large one lies mostly in huge pages. */
+static const size_t OVERHEAD = sizeof(ArenaBlock) + 2 * (size_t)PADDING;
+
+static bool is_huge_page(const ArenaBlock *block) { return block->size + OVERHEAD == HUGE_PAGE; }
+
+/* Blocks grow with the arena, so a small one stays small and a large one lies in huge pages. */
 static ArenaBlock *new_block(const Arena *arena, size_t room) {
-    const size_t overhead = sizeof(ArenaBlock) + 2 * (size_t)PADDING;
-    size_t usual = smaller(arena->claimed + KIBIBYTE, 256 * KIBIBYTE);
-    if (arena->claimed >= 2 * MEBIBYTE)
-        usual = 2 * MEBIBYTE * clamped(arena->claimed / (32 * MEBIBYTE), 1, 16);
-    size_t size = larger(room + 8, usual - overhead);
-    ArenaBlock *block = allocate(size + overhead);
+    size_t usual =
+        arena->claimed < HUGE_PAGE ? smaller(arena->claimed + KIBIBYTE, 256 * KIBIBYTE) : HUGE_PAGE;
+    size_t size = larger(room + 8, usual - OVERHEAD);
+    ArenaBlock *block = size + OVERHEAD == HUGE_PAGE ? huge_page_map() : allocate(size + OVERHEAD);
     block->size = size;
     memset(block->bytes, 0, PADDING);
     return block;
 }
 
+/* Frees those that it passes, which are too small. */
 static ArenaBlock *take_spare(Arena *arena, size_t room) {
     while (arena->spares) {
         ArenaBlock *block = arena->spares;
         arena->spares = block->next;
         if (block->size > room) return block;
-        free(block);
+        if (is_huge_page(block))
+            huge_page_unmap(block);
+        else
+            free(block);
     }
     return NULL;
 }
@@ -50,11 +56,6 @@ Text arena_copy(Arena *arena, Text text) {
     if (text.length) memcpy(copy, text.bytes, text.length);
     copy[text.length] = '\0';
     return (Text){copy, text.length};
-}
-
-void arena_discard(const Arena *arena) {
-    for (ArenaBlock *block = arena->blocks; block; block = block->next)
-        memory_discard(block->bytes, block->size);
 }
 
 void arena_reset(Arena *arena) {

@@ -4,7 +4,6 @@
 #include "mrtool/base/message.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -22,8 +21,6 @@ void memory_configure(void) {
     mallopt(M_ARENA_MAX, 1);
 #endif
 }
-
-#define HUGE_PAGE (2 * MEBIBYTE)
 
 static void *checked(void *memory) {
     if (!memory) fail(STATUS_FAILED, "out of memory (a lower --memory moves more of the work to disk)");
@@ -66,9 +63,20 @@ void *reallocate(void *memory, size_t size) {
     return memory ? checked(realloc(memory, larger(size, 1))) : allocate(size);
 }
 
-void memory_discard(char *memory, size_t size) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (0 - (uintptr_t)memory) % page;
-    if (size > before) madvise(memory + before, (size - before) / page * page, MADV_DONTNEED);
+void *huge_page_map(void) {
+    char *area = mmap(NULL, 2 * HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    checked(area == MAP_FAILED ? NULL : area);
+    size_t before = HUGE_PAGE - (uintptr_t)area % HUGE_PAGE;
+    munmap(area, before);
+    if (before < HUGE_PAGE) munmap(area + before + HUGE_PAGE, HUGE_PAGE - before);
+    map_ahead(area + before, HUGE_PAGE);
+    return area + before;
+}
+
+/* Threads can drop their pages at the same time, but unmap only in turn. */
+void huge_page_unmap(void *page) {
+    madvise(page, HUGE_PAGE, MADV_DONTNEED);
+    munmap(page, HUGE_PAGE);
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

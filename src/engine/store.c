@@ -22,23 +22,20 @@ static _Noreturn void fail_to_spill(const Store *store, const char *verb) {
 static bool take_arena(const Task *task) {
     return task->ticket + 1 < ((const Store *)task->context)->arenas.count;
 }
-static void discard_arena(const Task *task) {
-    arena_discard(&((Store *)task->context)->arenas.items[task->ticket]);
+static void free_arena(const Task *task) {
+    arena_free(&((Store *)task->context)->arenas.items[task->ticket]);
 }
 
 /* Giving memory back took a fifteenth of a large run, when one thread did it all. */
-static void discard_pages(Store *store) {
+static void free_in_parallel(Store *store) {
     size_t threads = smaller(store->tuning->threads, store->arenas.count);
     if (store->resident_size > 16 * MEBIBYTE && threads > 1)
-        pipeline_run(&(Pipeline){.context = store,
-                                 .workers = threads,
-                                 .slots = threads,
-                                 .take = take_arena,
-                                 .work = discard_arena});
+        pipeline_run(&(Pipeline){
+            .context = store, .workers = threads, .slots = threads, .take = take_arena, .work = free_arena});
 }
 
 void store_free(Store *store) {
-    discard_pages(store);
+    free_in_parallel(store);
     for (size_t i = 0; i < store->runs.count; i++) ARRAY_FREE(store->runs.items[i].extents);
     for (size_t i = 0; i < store->arenas.count; i++) arena_free(&store->arenas.items[i]);
     ARRAY_FREE(store->runs);

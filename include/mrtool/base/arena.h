@@ -40,9 +40,6 @@ void *arena_allocate_zeroed(Arena *arena, size_t count, size_t size);
 /* The copy is followed by a NUL. */
 Text arena_copy(Arena *arena, Text text);
 
-/* Gives up the content ahead of arena_free(). Unlike that, several threads can do it at once. */
-void arena_discard(const Arena *arena);
-
 /* Empties the arena but keeps its memory for reuse. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

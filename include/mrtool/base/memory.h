@@ -1,4 +1,4 @@
-/* Allocation that ends the run instead of returning NULL. Everything here is released with free(). */
+/* Allocation that ends the run instead of returning NULL. Blocks are released with free(). */
 #ifndef MRTOOL_BASE_MEMORY_H
 #define MRTOOL_BASE_MEMORY_H
 
@@ -13,8 +13,12 @@ void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 
-/* Returns the whole pages among these bytes to the system, which loses their content. */
-void memory_discard(char *memory, size_t size);
+#define HUGE_PAGE (2 * MEBIBYTE)
+
+/* One HUGE_PAGE, for those who need many: allocate() would take twice the addresses, which `ulimit -v`
+ * counts. */
+void *huge_page_map(void);
+void huge_page_unmap(void *page);
 
 /* A growing array of `Type`; all zeros is an empty one. */
 #define ARRAY(Type)                                                                                          \
