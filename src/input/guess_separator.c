@@ -1,4 +1,5 @@
 #include "mrtool/input/guess.h"
+#include "mrtool/input/names.h"
 #include "mrtool/input/scanner.h"
 
 /* How many lines the separator gives one width, or 0 if fewer than half of them hold it. */
@@ -45,5 +46,8 @@ char guess_separator(const Sample *sample) {
         most = larger(most, lines);
     }
     scanner_free(&scanner);
-    return best;
+    /* The one column of a file may have blanks in its name. */
+    Text first_line = line_content((Text){sample->text.bytes, first_line_length(sample->text)});
+    return most == 0 && text_holds(first_line, ' ') && is_name_given_by_flag(first_line, request) ? '\t'
+                                                                                                  : best;
 }

@@ -56,10 +56,15 @@ static bool holds_data(const SampleLine *line, bool at_usual_width) {
     return false;
 }
 
-static bool looks_like_data(const Sample *sample, const SampleLine *line, size_t width) {
+static bool holds_flagged_name(const Sample *sample, const SampleLine *line) {
     for (size_t i = 0; i < line->stored; i++) {
-        if (is_name_given_by_flag(line->fields[i], sample->request)) return false;
+        if (is_name_given_by_flag(line->fields[i], sample->request)) return true;
     }
+    return false;
+}
+
+static bool looks_like_data(const Sample *sample, const SampleLine *line, size_t width) {
+    if (holds_flagged_name(sample, line)) return false;
     bool at_usual_width = line_fits(line, width);
     return (holds_data(line, at_usual_width) || count_loose_numbers(sample, line) > 0) &&
            !data_are_only_years(line, at_usual_width);
@@ -134,6 +139,16 @@ static void drop_titles(Sample *sample, Layout *layout, size_t table_start) {
     layout->may_have_footer = layout->title_lines > 0;
 }
 
+/* A title can chance to have the table's width. If a flag names a column, its line is the header. */
+static size_t skip_to_flagged_name(const Sample *sample, size_t start, size_t width) {
+    const SampleLine *lines = sample->rows.items;
+    for (size_t i = start; i < sample->rows.count && !looks_like_data(sample, &lines[i], width); i++) {
+        if (holds_flagged_name(sample, &lines[i]))
+            return continues_header(sample, &lines[i], width) ? start : i;
+    }
+    return start;
+}
+
 static void find_header(Sample *sample, Layout *layout, bool may_have_header) {
     const SampleLines *lines = &sample->rows;
     size_t start = 0, count = 1;
@@ -143,6 +158,7 @@ static void find_header(Sample *sample, Layout *layout, bool may_have_header) {
         drop_titles(sample, layout, start);
         return;
     }
+    start = skip_to_flagged_name(sample, start, layout->width);
     while (start + count < lines->count &&
            continues_header(sample, &lines->items[start + count], layout->width))
         count++;

@@ -57,6 +57,8 @@ TEST(titles_and_the_header) {
         {"mean -v high", "52w,high\n1,2\n", " --header"},
         {"mean -v 2", "a,1x\nb,2\n", "--no-header"},
         {"mean", ",value\na,2\n", " --header"},
+        {"mean -v v", "# by,someone\nk,v\na,1\n", "--skip-lines 1 --header"},
+        {"mean -v max_temp", "Max Temp\n1\n", "-d tab --header -v 1"},
         {"mean", "oops\n", "status 1: it holds no record"},
         {"mean", "value\n", " --header"},
         {"sma --no-header", "k,t,v\na,1,2\n", "--no-header"}};
