@@ -21,12 +21,14 @@ static void insertion_sort(Item *items, size_t count) {
 typedef struct {
     uint64_t least, greatest;
     size_t descents;
+    uint64_t common_details; /* the bits that all have */
 } Survey;
 
 HOT_INLINE Survey survey(const Item *items, size_t count) {
-    Survey found = {items[0].order, items[0].order, 0};
+    Survey found = {items[0].order, items[0].order, 0, items[0].detail};
     for (size_t i = 1; i < count; i++) {
         uint64_t order = items[i].order;
+        found.common_details &= items[i].detail;
         found.descents += order < items[i - 1].order;
         found.least = smaller(found.least, order);
         found.greatest = larger(found.greatest, order);
@@ -122,13 +124,15 @@ static void sort_clusters(Item *items, size_t count, Item *scratch, Digit sorted
     }
 }
 
-HOT_FUNCTION void sort_by_order(Item *items, size_t count, Item *scratch) {
+/* Returns whether all the items are known to be inline. */
+HOT_FUNCTION static bool sort_and_survey(Item *items, size_t count, Item *scratch) {
     if (count <= INSERTION_LIMIT) {
         insertion_sort(items, count);
-        return;
+        return false;
     }
     Survey found = survey(items, count);
-    if (found.descents == 0) return;
+    bool are_inline = item_is_inline((Item){.detail = found.common_details});
+    if (found.descents == 0) return are_inline;
     unsigned range_bits = bit_width(found.greatest - found.least);
     if (found.descents == count - 1) {
         reverse(items, count);
@@ -142,7 +146,10 @@ HOT_FUNCTION void sort_by_order(Item *items, size_t count, Item *scratch) {
         Digit sorted = sort_by_two_digits(items, count, scratch, found.least, range_bits);
         if (sorted.shift) sort_clusters(items, count, scratch, sorted);
     }
+    return are_inline;
 }
+
+void sort_by_order(Item *items, size_t count, Item *scratch) { sort_and_survey(items, count, scratch); }
 
 static size_t tie_length(const Item *items, size_t count) {
     size_t length = 1;
@@ -215,7 +222,7 @@ void sort_by_text(Item *items, size_t count, Item *scratch, TextOf *text_of_deta
 static Text tail_of_detail(uint64_t detail) { return blob_tail(detail_address(detail)); }
 
 void sort_rows(Item *items, size_t count, Item *scratch) {
-    sort_by_order(items, count, scratch);
+    if (count < 2 || sort_and_survey(items, count, scratch)) return;
     for (size_t start = 0; start + 1 < count; start++) {
         if (LIKELY(item_is_inline(items[start]) || items[start].order != items[start + 1].order)) continue;
         uint64_t order = items[start].order;

@@ -64,12 +64,10 @@ HOT_FUNCTION void convert_column(Picker *picker, size_t index, Column *column) {
     for (; row < count; row++) {
         Value *value = &values[row];
         Text field = fields[row];
-        /* A field with blanks around it fails here, and is trimmed on the second try. */
-        bool is_read =
-            kind == KIND_NUMBER
-                ? read_plain_number(field, mark, value) ||
-                      (field.bytes[0] != ' ' && read_number(field, layout->mark, value) == FLAW_NONE)
-                : read_time(field, layout->date_order, value) == FLAW_NONE && value->kind == kind;
+        /* A field with blanks around it, or a number in a rarer spelling, takes the second try. */
+        bool is_read = kind == KIND_NUMBER
+                           ? read_plain_number(field, mark, value) || read_printed_double(field, mark, value)
+                           : read_time(field, layout->date_order, value) == FLAW_NONE && value->kind == kind;
         if (UNLIKELY(!is_read)) convert_row(picker, kind, row, field, value);
     }
     bool is_time = is_time_column(picker, index);

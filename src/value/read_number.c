@@ -164,34 +164,8 @@ static bool is_spelled_with(Text text, char mark) {
     return read_plain_number(text, mark, &ignored) || read_with_mark(text, mark, &ignored) != FLAW_SPELLING;
 }
 
-/* Cuts off an exponent of two digits and its sign, and returns it. */
-HOT_INLINE int take_printed_exponent(Text *text) {
-    const char *at = text_end(*text) - 4;
-    if (text->length <= 4 || (at[0] | 32) != 'e' || ((at[1] != '+') & (at[1] != '-')) || !is_digit(at[2]) ||
-        !is_digit(at[3]))
-        return 0;
-    text->length -= 4;
-    return (',' - at[1]) * ((at[2] - '0') * 10 + at[3] - '0'); /* the comma lies between the signs */
-}
-
-/* As programs print doubles: up to two runs of digits, then perhaps e+NN. */
-HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
-    int exponent = take_printed_exponent(&text);
-    Int128 sign = -(Int128)(text.bytes[0] == '-');
-    size_t length = text.length + (size_t)sign;
-    if (length - 1 >= 32) return false;
-    DigitRun low = read_digit_run(text_end(text), smaller(length, 16), mark, true), high = {.is_valid = true};
-    if (length > 16) high = read_digit_run(text_end(text) - 16, length - 16, mark, true);
-    if (!low.is_valid || !high.is_valid || low.has_mark + high.has_mark > 1 || low.digits == 0) return false;
-    Int128 magnitude = (Int128)((Uint128)high.magnitude * powers_of_ten[low.digits] + low.magnitude);
-    value->number =
-        (Decimal){(magnitude ^ sign) - sign, exponent - (int)(low.places + high.places + 16 * high.has_mark)};
-    value->kind = KIND_NUMBER;
-    return magnitude != 0; /* the scale of a zero is for the general reader to choose */
-}
-
 Flaw read_number(Text text, DecimalMark mark, Value *value) {
-    if (text.length && read_printed_double(text, plain_mark(mark), value)) return FLAW_NONE;
+
     Flaw flaw = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
     if (mark == MARK_POINT || mark == MARK_COMMA) return flaw;
     if (flaw == FLAW_SPELLING) return is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;

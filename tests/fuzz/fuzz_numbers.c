@@ -25,6 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         Flaw flaw = read_number(buffer_text(&text), mark, &value);
         if (read_plain_number(buffer_text(&text), plain_mark(mark), &quick))
             require(!flaw && value_compare(&value, &quick) == 0);
+        if (read_printed_double(buffer_text(&text), plain_mark(mark), &quick))
+            require(!flaw && value_compare(&value, &quick) == 0);
         if (flaw) continue;
         require(is_spelled_as_number(buffer_text(&text)) && starts_like_number(buffer_text(&text)));
         check_number(&value);

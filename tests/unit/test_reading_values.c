@@ -118,21 +118,20 @@ TEST(times_are_read_as_people_type_them) {
     arena_free(&arena);
 }
 
-/* A currency sign sends a number to the general reader. */
 TEST(the_quick_number_readers_agree_with_the_general_one) {
     Random random = {3};
     Arena arena = {0};
     for (int round = 0; round < 100000; round++, arena_reset(&arena)) {
-        char typed[64] = "$";
+        char typed[64] = "";
         size_t length = 1 + random_below(&random, 36);
-        for (size_t i = 1; i <= length; i++)
+        for (size_t i = 0; i < length; i++)
             typed[i] = "0123456789012345678901234567890000.-e"[random_below(&random, round % 4 ? 35 : 37)];
-        if (round % 3 == 0) snprintf(typed + length + 1, 16, "e%+03d", (int)random_below(&random, 199) - 99);
+        if (round % 3 == 0) snprintf(typed + length, 16, "e%+03d", (int)random_below(&random, 199) - 99);
         Value general, quick;
         Flaw flaw = read_number(padded(&arena, typed), MARK_POINT, &general);
-        assert_int_equal(read_number(padded(&arena, typed + 1), MARK_POINT, &quick), flaw);
-        assert_true(flaw || value_compare(&general, &quick) == 0);
-        if (read_plain_number(padded(&arena, typed + 1), '.', &quick))
+        if (read_printed_double(padded(&arena, typed), '.', &quick))
+            assert_true(!flaw && value_compare(&general, &quick) == 0);
+        if (read_plain_number(padded(&arena, typed), '.', &quick))
             assert_true(!flaw && value_compare(&general, &quick) == 0);
     }
     arena_free(&arena);
