@@ -65,24 +65,40 @@ static uint64_t find_strays(const QuoteState *state, const char *chunk, uint64_t
     return strays;
 }
 
-/* Parity settles a chunk at once when every quote that would open stands right after a separator or
- * doubles the one before it. The others are looked at singly, in order, and struck out if they are text. */
-uint64_t quotes_inside(QuoteState *state, const char *chunk, uint64_t quotes, uint64_t breaks,
-                       uint64_t *strays) {
-    uint64_t vouched_for = quotes_span_lines(state->dialect) ? breaks << 1 | state->after_break : 0;
+typedef struct {
+    uint64_t quotes, line_ends, breaks;
+} Chunk;
+
+/* The quotes that need no closer look: those that open a field by standing right after a separator. Where a
+ * field must also close on its line, that has to be plain for the whole chunk, and its last may run on. */
+static inline uint64_t plain_openers(const QuoteState *state, Chunk chunk, uint64_t inside) {
+    uint64_t after_break = chunk.breaks << 1 | state->after_break;
+    if (quotes_span_lines(state->dialect)) return after_break;
+    uint64_t after_close = (chunk.quotes & ~inside) << 1 | state->after_close,
+             openers = chunk.quotes & inside & ~after_close;
+    bool is_plain = !((openers & ~after_break) | (inside & chunk.line_ends) |
+                      (after_close & ~(chunk.breaks | chunk.quotes)));
+    return is_plain && openers ? openers ^ (uint64_t)1 << (bit_width(openers) - 1) : 0;
+}
+
+/* Parity settles a chunk at once when every quote that would open is plain or doubles the one before it.
+ * The others are looked at singly, in order, and struck out if they are text. */
+uint64_t quotes_inside(QuoteState *state, const char *bytes, uint64_t quotes, uint64_t line_ends,
+                       uint64_t breaks, uint64_t *strays) {
     uint64_t inside = running_parity(quotes) ^ state->inside, after_close;
+    uint64_t vouched_for = plain_openers(state, (Chunk){quotes, line_ends, breaks}, inside);
     for (;;) {
         after_close = (quotes & ~inside) << 1 | state->after_close;
         uint64_t suspects = quotes & inside & ~after_close & ~vouched_for, first = suspects & (0 - suspects);
         if (LIKELY(!suspects)) break;
-        if (opens_field(state, chunk + lowest_bit(first))) {
+        if (opens_field(state, bytes + lowest_bit(first))) {
             vouched_for |= first;
         } else {
             quotes ^= first;
             inside ^= 0 - first;
         }
     }
-    *strays = find_strays(state, chunk, after_close & ~(breaks | quotes));
+    *strays = find_strays(state, bytes, after_close & ~(breaks | quotes));
     state->inside = 0 - (inside >> 63);
     state->after_break = breaks >> 63;
     state->after_close = (quotes & ~inside) >> 63;
@@ -109,7 +125,7 @@ static const char *last_record_end(Text text, const char *anchor, Dialect dialec
     for (const char *chunk = anchor; chunk < end; chunk += 64) {
         uint64_t valid = end - chunk >= 64 ? UINT64_MAX : ((uint64_t)1 << (end - chunk)) - 1, strays;
         uint64_t ends = (chunk_mask(chunk, '\n') | chunk_mask(chunk, '\r')) & valid;
-        ends &= ~quotes_inside(&state, chunk, chunk_mask(chunk, '"') & valid,
+        ends &= ~quotes_inside(&state, chunk, chunk_mask(chunk, '"') & valid, ends,
                                ends | chunk_mask(chunk, dialect.separator), &strays);
         if (ends) found = chunk + bit_width(ends);
     }

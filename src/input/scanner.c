@@ -51,7 +51,8 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
         uint64_t marks = breaks & ~(returns & (feeds >> 1 | (uint64_t)(chunk[64] == '\n') << 63)) & valid,
                  strays;
         if (has_quotes) {
-            marks &= ~quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, breaks, &strays);
+            marks &= ~quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns, breaks,
+                                    &strays);
             if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
         }
         line_ends += count_bits(marks & (feeds | returns));

@@ -4,17 +4,26 @@
 #include "support.h"
 
 TEST(the_scanner_agrees_with_a_byte_at_a_time) {
-    static const char *const alphabets[] = {"aaaaaaaa,,\n", "aaaaaa,,\"\"\n\r \t", "a,\"\n",
+    static const char *const alphabets[] = {"aaaaaaaa,,\n",
+                                            "aaaaaa,,\"\"\n\r \t",
+                                            "a,\"\n",
+                                            "QQQQQQQQQQQQQQQQQQQQQQQQQQQQQa\"\t\n",
                                             "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa\",\t \n",
                                             "      \t\ta\"\r\n"};
     Random random = {7};
     Buffer text = {0};
     for (int round = 0; round < 20000; round++, text.length = 0) {
         const char *alphabet = RANDOM_ITEM(&random, alphabets);
-        for (size_t left = random_below(&random, 300); left; left--)
-            buffer_append_byte(&text, alphabet[random_below(&random, strlen(alphabet))]);
-        buffer_append_byte(&text, '\n');
         Dialect dialect = {",\t "[round % 3], round % 7 != 0};
+        for (size_t left = random_below(&random, 300); left && text.length < 300; left--) {
+            char letter = alphabet[random_below(&random, strlen(alphabet))];
+            /* Q stands for a well-quoted field, since chance alone makes few chunks of those. */
+            if (letter == 'Q')
+                buffer_print(&text, "\"%s\"%c", &"x\t,\"\" "[random_below(&random, 4)], dialect.separator);
+            else
+                buffer_append_byte(&text, letter);
+        }
+        buffer_append_byte(&text, '\n');
         if (!scanner_agrees(buffer_text(&text), dialect, 1 + random_below(&random, 400)))
             fail_test("round %d: %.*s", round, (int)text.length, text.bytes);
     }

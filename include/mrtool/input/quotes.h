@@ -28,10 +28,10 @@ typedef struct {
     uint64_t after_close; /* 1 if it ended in a closing quote */
 } QuoteState;
 
-/* Returns the chunk's bytes that are inside quotes. `breaks` are its separators, CRs and LFs. Sets
+/* Returns the chunk's bytes that are inside quotes. `breaks` are its separators and line ends. Sets
  * `*strays` to the bytes that follow a closing quote though the field should have ended. */
-uint64_t quotes_inside(QuoteState *state, const char *chunk, uint64_t quotes, uint64_t breaks,
-                       uint64_t *strays);
+uint64_t quotes_inside(QuoteState *state, const char *bytes, uint64_t quotes, uint64_t line_ends,
+                       uint64_t breaks, uint64_t *strays);
 
 /* The length of the whole records at the start of a padded text. */
 size_t whole_records_length(Text text, Dialect dialect);
