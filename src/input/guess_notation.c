@@ -82,8 +82,8 @@ static bool any_field_shows_decimal_comma(const Sample *sample) {
     for (size_t i = 0; i < sample->rows.count; i++) {
         const SampleLine *row = &sample->rows.items[i];
         for (size_t field = 0; field < row->stored; field++) {
-            if (starts_like_number(row->fields[field]) && shows_decimal_comma(row->fields[field]))
-                return true;
+            Text text = sample_field(row, (int64_t)field);
+            if (starts_like_number(text) && shows_decimal_comma(text)) return true;
         }
     }
     return false;

@@ -16,6 +16,7 @@ void row_writer_start(RowWriter *writer, const Form *form) {
                           .limit = SIZE_MAX};
     memcpy(writer->separators, separators[form->kind], 2);
     memcpy(writer->specials, specials[form->kind], 2);
+    buffer_room(&writer->bytes, 0);
     buffer_room(&writer->key, 0);
     ARRAY_PUSH(writer->parts, (PartStart){0, 0});
 }

@@ -88,6 +88,7 @@ TEST(the_columns) {
         {"traffic-sum", "t,p,m,1,2,7\n", "status 2"},
         {"version-diff", "1,u,g,2,s,v,c\n", "-k 2 -t 1,4 -v 6"},
         {"minmax-count", "<row date=\"1\" OwnerUserId=\"2\"/>\n", "-k OwnerUserId -v date"},
+        {"mean", "<row a=\"x\"/><row value=\"1\"/>\n", "-v value"},
         {"minmax-count", "<?xml?><row Id=\"1\"/>\n", "-k UserId -v CreationDate"},
         {"sma -w 1d", "date,time,close\n1,2,3\n", "status 2: a window"}};
     FOR_EACH(Guess, guess, guesses) check_guess(guess);

@@ -32,6 +32,7 @@ TEST(the_scanner_agrees_with_a_byte_at_a_time) {
 
 TEST(lines_end_in_three_ways) {
     Buffer text = {0};
+    buffer_room(&text, 0);
     for (size_t lines = 0; lines < 6000; lines += 3) {
         assert_int_equal(count_lines(buffer_text(&text)), lines);
         buffer_append(&text, TEXT("\n\r\nx\r"));
