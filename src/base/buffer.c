@@ -7,7 +7,8 @@
 
 void buffer_grow(Buffer *buffer, size_t room) {
     buffer->capacity = larger(buffer->length + room + 1, buffer->capacity + buffer->capacity / 2 + 64);
-    char *block = reallocate(buffer->bytes ? buffer->bytes - PADDING : NULL, PADDING + buffer->capacity + PADDING);
+    char *block =
+        reallocate(buffer->bytes ? buffer->bytes - PADDING : NULL, PADDING + buffer->capacity + PADDING);
     memset(block, 0, PADDING);
     buffer->bytes = block + PADDING;
 }

@@ -22,16 +22,19 @@ void memory_configure(void) {
 #endif
 }
 
+void fail_for_memory(void) {
+    fail(STATUS_FAILED, "out of memory (a lower --memory moves more of the work to disk)");
+}
+
 static void *checked(void *memory) {
-    if (!memory) fail(STATUS_FAILED, "out of memory (a lower --memory moves more of the work to disk)");
+    if (!memory) fail_for_memory();
     return memory;
 }
 
 #if defined(__linux__) && defined(MADV_POPULATE_WRITE)
 
 /* Memory is mapped ahead, which saves a fault for each page, and in huge pages if those come quickly. One
- * takes 0.3 ms, or 0.7 ms as small pages; but 4 ms in a virtual machine that gave its free ones to its host.
- */
+ * takes 0.3 ms, or 0.7 ms as small pages; but 4 ms in a virtual machine that gave them back to its host. */
 static void map_ahead(char *memory, size_t size) {
     const double patience_seconds = 1.5e-3;
     madvise(memory, size, MADV_HUGEPAGE);

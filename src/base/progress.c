@@ -26,7 +26,8 @@ struct Progress {
     double phase_start;
 };
 
-void progress_describe(char *out, size_t size, const char *phase, uint64_t done, uint64_t total, double seconds) {
+void progress_describe(char *out, size_t size, const char *phase, uint64_t done, uint64_t total,
+                       double seconds) {
     double megabytes = (double)done / 1e6;
     char outlook[64] = "";
     if (total && done && done <= total) {
@@ -34,7 +35,8 @@ void progress_describe(char *out, size_t size, const char *phase, uint64_t done,
         unsigned long left = (unsigned long)(seconds / share - seconds + 0.5);
         snprintf(outlook, sizeof outlook, ", %d%%, %lu:%02lu left", (int)(100 * share), left / 60, left % 60);
     }
-    snprintf(out, size, "mrtool: %s %.1f MB, %.1f MB/s%s", phase, megabytes, seconds > 0 ? megabytes / seconds : 0, outlook);
+    snprintf(out, size, "mrtool: %s %.1f MB, %.1f MB/s%s", phase, megabytes,
+             seconds > 0 ? megabytes / seconds : 0, outlook);
 }
 
 /* A line that wrapped could not be erased. */
@@ -83,7 +85,8 @@ Progress *progress_start(void) {
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)) return NULL;
     Progress *progress = allocate(sizeof *progress);
-    *progress = (Progress){.lock = PTHREAD_MUTEX_INITIALIZER, .stopped = PTHREAD_COND_INITIALIZER, .phase = ""};
+    *progress =
+        (Progress){.lock = PTHREAD_MUTEX_INITIALIZER, .stopped = PTHREAD_COND_INITIALIZER, .phase = ""};
     sigset_t before = signals_hold();
     bool started = pthread_create(&progress->thread, NULL, tick, progress) == 0;
     signals_release(&before);

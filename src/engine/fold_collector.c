@@ -33,31 +33,41 @@ static void seal_for_good(FoldCollector *collector, KeyTable *table) {
     key_table_start(table, folding_size(&collector->folding));
 }
 
-static void make_room(FoldCollector *collector) {
-    const Tuning *tuning = &collector->common.plan->tuning;
-    size_t allowance = tuning->worker_memory / 8,
-           lasting = key_table_size(&collector->frozen, 0) + arena_used(&collector->arena);
-    size_t size = key_table_size(&collector->table, BATCH_ROWS);
-    if (collector->frozen.count == 0) {
-        if (size + lasting + allowance < tuning->worker_memory && collector->table.count < KEY_TABLE_LIMIT)
-            return;
-        KeyTable empty = collector->frozen;
-        collector->frozen = collector->table;
-        collector->table = empty;
+static size_t size_in_all(const FoldCollector *collector) {
+    return key_table_size(&collector->frozen, 0) + key_table_size(&collector->table, BATCH_ROWS) +
+           arena_used(&collector->arena);
+}
 
-    } else if (size + lasting < tuning->worker_memory &&
-               collector->table.count + BATCH_ROWS < tuning->keys_a_run) {
+/* An eighth of the memory is kept for the small table. */
+static void freeze_if_full(FoldCollector *collector) {
+    size_t memory = collector->common.plan->tuning.worker_memory;
+    if (size_in_all(collector) < memory - memory / 8 && collector->table.count < KEY_TABLE_LIMIT) return;
+    KeyTable empty = collector->frozen;
+    collector->frozen = collector->table;
+    collector->table = empty;
+}
+
+static void seal_small_table_if_full(FoldCollector *collector) {
+    const Tuning *tuning = &collector->common.plan->tuning;
+    if (size_in_all(collector) < tuning->worker_memory &&
+        collector->table.count + BATCH_ROWS < tuning->keys_a_run)
         return;
-    } else if (collector->absorbed >= collector->rows / 8 &&
-               lasting + allowance / 2 < tuning->worker_memory) {
-        seal(collector, &collector->table);
-        key_table_clear(&collector->table);
-    } else {
+    seal(collector, &collector->table);
+    key_table_clear(&collector->table);
+    bool leaves_room = size_in_all(collector) + tuning->worker_memory / 32 < tuning->worker_memory;
+    if (collector->absorbed < collector->rows / 8 || !leaves_room) {
         seal_for_good(collector, &collector->table);
         seal_for_good(collector, &collector->frozen);
         arena_free(&collector->arena);
     }
     collector->rows = collector->absorbed = 0;
+}
+
+static void make_room(FoldCollector *collector) {
+    if (collector->frozen.count)
+        seal_small_table_if_full(collector);
+    else
+        freeze_if_full(collector);
 }
 
 static void find_states(FoldCollector *collector, const Text *keys, size_t count, char **states) {

@@ -6,15 +6,12 @@
 
 enum {
     SHORT_KEY_LIMIT = sizeof(KeyImage) - 1,
-
     CHUNK_BITS = 8,
     FIRST_SLOT_BITS = 10,
     LOOKAHEAD = 16,
     GUESSED_SLOTS = 4,
-
     SPARSE_SLOT_BITS = 16, /* a table up to this size is kept sparse */
     CACHED_KEYS = 1 << 11, /* so many need no prefetching */
-
 };
 
 void key_table_start(KeyTable *table, size_t state_size) {
@@ -129,7 +126,6 @@ HOT_INLINE char *find_state(KeyTable *table, const KeyImage *image, uint32_t has
             char *entry = entry_at(table, slot.number - 1);
             if (LIKELY(is_same_key((const KeyImage *)(void *)entry, image))) return entry + sizeof *image;
         } else if (!slot.number) {
-
             table->slots[at] = (KeySlot){hash, (uint32_t)table->count + 1};
             return add_entry(table, image) + sizeof *image;
         }

@@ -62,7 +62,6 @@ void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *p
 typedef struct {
     const Plan *plan;
     RunWriter *writers; /* for each worker */
-
     Run merged;
 } Rewriting;
 
@@ -94,7 +93,6 @@ static Run rewrite_as_one(const Plan *plan, Store *store, Progress *progress, Ru
     for (size_t i = 0; i < plan->tuning.threads; i++) run_writer_free(&rewriting.writers[i]);
     for (size_t i = 0; i < count; i++) ARRAY_FREE(runs[i].extents);
     free(rewriting.writers);
-
     return rewriting.merged;
 }
 

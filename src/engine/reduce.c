@@ -170,16 +170,13 @@ void reduce_run(Reduction *reduction, Store *store, Progress *progress) {
                        .plan = plan,
                        .result_size = scan ? scan->result_size(&plan->query) : 0,
                        .workers = allocate_zeroed(threads, sizeof(Worker)),
-
                        .carried_scan = scan ? scan->open(&reduction->scope) : NULL};
     for (size_t i = 0; i < threads; i++) start_worker(&reducer, &reducer.workers[i]);
-
     /* Many windows make each row's results large. */
     size_t slice_size = larger(plan->tuning.slice_size / (1 + reducer.result_size / 128), 1);
     merge_runs(&(Merge){plan, store, progress, slice_size, &reducer, reduce_slice}, store->runs.items,
                store->runs.count, "writing");
     for (size_t i = 0; i < threads; i++) free_worker(&reducer, &reducer.workers[i]);
-
     if (scan) scan->close(reducer.carried_scan);
     buffer_free(&reducer.last_key);
     free(reducer.workers);

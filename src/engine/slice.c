@@ -22,7 +22,6 @@ static void add_shares(Slice *slice, const Portion *portion) {
     const Page *page = portion->page;
     const Group *group = page_groups(page) + portion->first_group;
     ARRAY_RESERVE(slice->shares, slice->shares.count + page->group_count - portion->first_group);
-
     for (uint32_t row = portion->first_row, end; row < portion->end_row; row = end, group++) {
         end = (uint32_t)smaller(group->end, portion->end_row);
         slice->shares.items[slice->shares.count++] =

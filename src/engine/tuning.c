@@ -4,10 +4,9 @@
 
 Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     if (memory == 0) memory = larger(machine_memory() / 2, LEAST_MEMORY);
-    Tuning tuning = {.threads =
-                         smaller(threads ? threads : machine_processors(), larger(memory / LEAST_MEMORY, 2))};
-    /* Each thread has buffers of its own and partly filled blocks. The first two fit in the 32 MiB of grace.
-     */
+    if (threads == 0) threads = machine_processors();
+    Tuning tuning = {.threads = smaller(threads, larger(memory / LEAST_MEMORY, 2))};
+    /* Each thread has buffers and partly filled blocks. Those of the first two fit the 32 MiB of grace. */
     memory -= (larger(tuning.threads, 2) - 2) * 6 * MEBIBYTE;
     size_t share = memory / 8 * (is_fold ? 7 : 6) / tuning.threads;
     /* A fold gains from keeping its table for as long as it can. A scan seals a run for each block anyway. */
@@ -15,7 +14,7 @@ Tuning tuning_choose(size_t memory, size_t threads, bool is_fold) {
     tuning.resident_memory = memory - tuning.threads * tuning.worker_memory;
     tuning.least_block = 256 * KIBIBYTE; /* half and twice this were within 5% */
     tuning.greatest_block = is_fold ? tuning.least_block : tuning.worker_memory / 8;
-    tuning.keys_a_run = smaller(1 << 17, share / 512);
+    tuning.keys_a_run = smaller(1 << 17, share / 512); /* 8 MiB of entries; a tenth faster than all at once */
     tuning.page_size = clamped(share / 1024, 4 * KIBIBYTE, (is_fold ? 16 : 32) * KIBIBYTE);
     /* A slice can get a page of every run at once, and takes several times their size to work on. */
     tuning.merge_memory = tuning.worker_memory / 8;

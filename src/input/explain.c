@@ -16,8 +16,7 @@ static void add_flag(Buffer *out, const char *flag, Text argument) {
     const char *quote = is_safe_in_shell(argument) ? "" : "'";
     buffer_print(out, " %s", quote);
     for (size_t i = 0; i < argument.length; i++) {
-        /* Outside the quotes, \% is a plain % to the shell, and to cron, where a bare one ends the command.
-         */
+        /* Outside the quotes, \% is a plain % to the shell and to cron, where a bare one is special. */
         if (argument.bytes[i] == '\'' || argument.bytes[i] == '%')
             buffer_print(out, "'\\%c'", argument.bytes[i]);
         else

@@ -31,8 +31,8 @@ static void note_strays(Scanner *scanner, size_t offset, uint64_t strays) {
     for (; strays; strays &= strays - 1) ARRAY_PUSH(scanner->strays, (int32_t)(offset + lowest_bit(strays)));
 }
 
-/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants where speed
- * counts most. */
+/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants for plain
+ * text. */
 HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quotes, bool splits_at_blanks) {
     const Text window = scanner->window;
     const char separator = scanner->dialect.separator;

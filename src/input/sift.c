@@ -48,6 +48,13 @@ static bool reject(Reader *reader, Text line, bool is_skippable) {
     return true;
 }
 
+/* Which kind an open column takes depends on where the piece starts, so no other kind may be skipped. */
+static bool is_of_rival_kind(const Picker *picker, size_t column, size_t row) {
+    Text field = text_trimmed(picker->rows.fields[column * BATCH_ROWS + row]);
+    return picker->layout->schema.columns[column].kind == KIND_OPEN &&
+           (is_spelled_as_number(field) || time_kind_of(field) != KIND_FLAWED);
+}
+
 /* What a row's times and values amount to. */
 typedef struct {
     size_t flawed; /* the column to complain of, or SIZE_MAX */
@@ -68,12 +75,7 @@ static Findings examine_values(const Reader *reader, size_t row) {
                 findings.missing_values++;
             continue;
         }
-        /* Which kind an open column takes depends on where the piece starts, so no other may be skipped. */
-        bool is_question =
-            value->flaw >= FLAW_WHICH_MARK ||
-            (schema->columns[i].kind == KIND_OPEN &&
-             (is_spelled_as_number(text_trimmed(reader->picker.rows.fields[i * BATCH_ROWS + row])) ||
-              time_kind_of(text_trimmed(reader->picker.rows.fields[i * BATCH_ROWS + row])) != KIND_FLAWED));
+        bool is_question = value->flaw >= FLAW_WHICH_MARK || is_of_rival_kind(&reader->picker, i, row);
         if (findings.flawed == SIZE_MAX || (is_question && !findings.is_question)) findings.flawed = i;
         findings.is_question |= is_question;
     }

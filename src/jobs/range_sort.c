@@ -106,25 +106,27 @@ static void advance(void *state, const Scope *scope, const Stretch *stretch) {
     keep_item(&ranges->last, stretch->rows[stretch->count - 1]);
 }
 
+static void write_carefully(const Scope *scope, Item row, RowWriter *out) {
+    char padded[2 * PADDING + 16] = "", *text = padded + PADDING;
+    pass_row(scope, ROLE_VALUE, row,
+             item_is_inline(row) ? text_between(text, unsqueeze(text, item_bits(row))) : item_data(row), out);
+}
+
 HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     const Placement *placements = needs_placing(scope->query) ? stretch->results : NULL;
-    /* A number or a time holds nothing that the plainer forms would escape. */
-    const bool is_bare = scope->schema->is_bare,
-               needs_no_care = out->kind != FORM_JSONL && out->kind != FORM_CSV;
-    char padded[2 * PADDING + 16] = "", *text = padded + PADDING;
+    /* A number or a time holds nothing that the other forms would escape. */
+    const bool needs_care = out->kind == FORM_JSONL || out->kind == FORM_CSV;
     for (size_t i = 0; i < stretch->count; i++) {
         Item row = stretch_row(stretch, i);
         if (placements && placements[i] == DROPPED) continue;
         if (placements) row_set_part(out, placements[i]);
-        if (item_is_inline(row) && needs_no_care)
+        if (!needs_care && item_is_inline(row)) {
             row_close_cell(out, unsqueeze(row_open_cell(out, 32), item_bits(row)));
-        else if (needs_no_care && is_bare && row.order != ORDER_OF_MISSING)
+        } else if (!needs_care && scope->schema->is_bare && row.order != ORDER_OF_MISSING) {
             row_close_cell(out, copy_padded(row_open_cell(out, item_data(row).length + 32), item_data(row)));
-        else
-            pass_row(scope, ROLE_VALUE, row,
-                     item_is_inline(row) ? text_between(text, unsqueeze(text, item_bits(row)))
-                                         : item_data(row),
-                     out);
+        } else {
+            write_carefully(scope, row, out);
+        }
         row_end(out);
     }
 }

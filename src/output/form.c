@@ -3,15 +3,11 @@
 #include "mrtool/output/escape.h"
 #include "mrtool/output/row.h"
 
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-static bool is_label_taken(const Form *form, Text label) {
-    for (size_t i = 0; i < form->labels.count; i++) {
-        if (text_equal(form->labels.items[i], label)) return true;
-    }
-    return false;
-}
+static int compare_labels(const void *one, const void *other) { return strcmp(one, other); }
 
 void form_add_label(Form *form, Text name, const char *format, ...) {
     char made[1024];
@@ -20,15 +16,14 @@ void form_add_label(Form *form, Text name, const char *format, ...) {
     vsnprintf(made, sizeof made, format, arguments);
     va_end(arguments);
     Buffer label = {0};
-    buffer_append(&label, name.length ? name : text_of(made));
+    buffer_print(&label, "%.*s%s", (int)name.length, name.length ? name.bytes : "", name.length ? "" : made);
     /* A header may repeat a name, but a JSON reader would keep only one of the two values. */
     bool must_differ = name.length == 0 || form->kind == FORM_JSONL;
-    size_t stem = label.length;
-    for (size_t copy = 2; must_differ && is_label_taken(form, buffer_text(&label)); copy++) {
-        label.length = stem;
-        buffer_print(&label, "_%zu", copy);
-    }
-    ARRAY_PUSH(form->labels, arena_copy(&form->arena, buffer_text(&label)));
+    while (must_differ && tfind(label.bytes, &form->label_tree, compare_labels))
+        buffer_print(&label, "_%zu", form->labels.count + 1);
+    Text kept = arena_copy(&form->arena, buffer_text(&label));
+    ARRAY_PUSH(form->labels, kept);
+    if (!tsearch(kept.bytes, &form->label_tree, compare_labels)) fail_for_memory();
     buffer_free(&label);
 }
 
@@ -55,7 +50,10 @@ void form_complete(Form *form, Buffer *header) {
     row_writer_free(&writer);
 }
 
+static void leave_label(void *label) { (void)label; }
+
 void form_free(Form *form) {
+    tdestroy(form->label_tree, leave_label);
     ARRAY_FREE(form->labels);
     arena_free(&form->arena);
 }

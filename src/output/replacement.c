@@ -248,7 +248,6 @@ void replacement_keep(Replacement *replacement) {
         else
             unlink(replacement->temporary.bytes);
     }
-
     buffer_free(&replacement->target);
     buffer_free(&replacement->temporary);
 }

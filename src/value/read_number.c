@@ -87,7 +87,6 @@ static inline bool take_thousands(Reading *reading, char separator) {
         if (!(by_space ? take_no_break_space(&after) : take_byte(&after, separator))) return true;
         if (!starts_with_digit(after)) return true;
         reading->rest = after;
-
         if (take_digits(reading) != 3) return false;
     }
 }
@@ -120,7 +119,6 @@ static bool take_exponent(Reading *reading) {
 
 /* An exponent, then a currency unless one went before, then nothing. */
 static bool take_suffix(Reading *reading, bool had_currency) {
-
     if (!take_exponent(reading)) return false;
     if (reading->rest.length == 0) return true;
     take_gap(&reading->rest);
@@ -147,7 +145,6 @@ static inline Flaw check_limits(Reading *reading) {
 __attribute__((flatten)) static Flaw read_with_mark(Text text, char mark, Value *value) {
     Reading reading = {.rest = text};
     bool negative, has_currency = take_prefix(&reading.rest, &negative);
-
     if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return FLAW_SPELLING;
     if (reading.rest.length && !take_suffix(&reading, has_currency)) return FLAW_SPELLING;
     Flaw flaw = check_limits(&reading);
@@ -155,7 +152,6 @@ __attribute__((flatten)) static Flaw read_with_mark(Text text, char mark, Value 
     Int128 sign = -(Int128)negative;
     value->number = (Decimal){((Int128)reading.magnitude ^ sign) - sign, (int32_t)reading.exponent};
     value->kind = KIND_NUMBER;
-
     return FLAW_NONE;
 }
 
@@ -165,7 +161,6 @@ static bool is_spelled_with(Text text, char mark) {
 }
 
 Flaw read_number(Text text, DecimalMark mark, Value *value) {
-
     Flaw flaw = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
     if (mark == MARK_POINT || mark == MARK_COMMA) return flaw;
     if (flaw == FLAW_SPELLING) return is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;

@@ -1,5 +1,4 @@
-/* Two bytes choose a job and its flags. Whatever layout is settled, reading by it must account for each row.
- */
+/* Two bytes choose a job and its flags. Reading by the layout that results must account for each row. */
 
 #include "fuzz.h"
 

@@ -17,6 +17,7 @@ void progress_add(Progress *progress, uint64_t bytes);
 /* Erases the line for good and sets `*progress` to NULL. */
 void progress_stop(Progress **progress);
 
-void progress_describe(char *out, size_t size, const char *phase, uint64_t done, uint64_t total, double seconds);
+void progress_describe(char *out, size_t size, const char *phase, uint64_t done, uint64_t total,
+                       double seconds);
 
 #endif

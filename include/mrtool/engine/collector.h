@@ -11,8 +11,7 @@ typedef struct Collector Collector;
 
 struct Collector {
     BatchSink *add_batch; /* its context is the collector */
-    /* Adds a scan's row, whose blob is copied, or merges a fold's packed states. False if those are corrupt.
-     */
+    /* Adds a scan's row, copying its blob, or merges a fold's packed states. False if they are corrupt. */
     bool (*add_item)(Collector *collector, Text key, Item item);
     void (*end_block)(Collector *collector); /* optional */
     void (*finish)(Collector *collector);    /* seals what is left, and frees the collector */

@@ -22,7 +22,6 @@ typedef struct {
     uint64_t seeds[3]; /* new in each run, so that no file can be made to collide */
     KeySlot *slots;
     unsigned slot_bits;
-
     ARRAY(char *) chunks; /* of entries */
     Arena arena;          /* chunks and long keys */
 } KeyTable;

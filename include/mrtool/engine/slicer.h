@@ -48,8 +48,7 @@ void slicer_start(Slicer *slicer, const Store *store, const Run *runs, size_t co
                   bool keeps_keys_whole);
 void slicer_free(Slicer *slicer);
 
-/* Fills `portions`, each run's in order, and adds their pages' size to `*size`. Returns whether more follow.
- */
+/* Fills `portions`, each run's in order, and adds their pages' size to `*size`. False after the last. */
 bool slicer_take(Slicer *slicer, Portions *portions, uint64_t *size);
 
 #endif

@@ -1,6 +1,5 @@
 /* Store: the sorted runs. Their pages stay in memory while the budget lasts and then go to a few temporary
- * files, which have no names. Runs of a scan each hold a stretch of the input, so their numbers settle ties.
- */
+ * files, which have no names. A scan's runs each hold a stretch of the input, so their order settles ties. */
 #ifndef MRTOOL_ENGINE_STORE_H
 #define MRTOOL_ENGINE_STORE_H
 

@@ -2,8 +2,7 @@
  *
  *   - Blanks may stand around the quotes.
  *   - A quote anywhere but at a field's start is text, as in 5" pipe.
- *   - Between tabs or blanks, where writers rarely quote, so is one that does not close properly on its line.
- */
+ *   - Between tabs or blanks, where quoting is rare, so is one that does not close properly on its line. */
 #ifndef MRTOOL_INPUT_QUOTES_H
 #define MRTOOL_INPUT_QUOTES_H
 

@@ -28,7 +28,6 @@ typedef struct {
     Need key, time;
     const char *const *key_names;
     const char *const *value_names[2]; /* a list for each value column that is looked for */
-
     const Classic *classics;
     Reads reads;
     bool takes_several_values;

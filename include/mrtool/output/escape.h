@@ -11,7 +11,7 @@ void escape_for_tsv(Buffer *out, Text text);
 /* So does every other control, and bytes that are not UTF-8, as \xNN. */
 void escape_for_terminal(Buffer *out, Text text);
 
-/* RFC 4180. Unless `is_verbatim`, what a spreadsheet would run as a formula gets a leading '. Needs padding.
+/* RFC 4180. Unless `is_verbatim`, what a spreadsheet would run gets a leading '. Needs padding.
  */
 void escape_for_csv(Buffer *out, Text text, bool is_verbatim);
 

@@ -14,6 +14,7 @@ typedef struct {
     bool escapes_controls; /* the rows are for a terminal */
     bool has_header;
     ARRAY(Text) labels;
+    void *label_tree;    /* the same, for tfind() */
     Text *json_prefixes; /* {"label": for the first column, "label": for the others */
     Arena arena;
 } Form;

@@ -1,5 +1,4 @@
-/* Moment: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it was typed in.
- */
+/* Moment: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it had. */
 #ifndef MRTOOL_VALUE_MOMENT_H
 #define MRTOOL_VALUE_MOMENT_H
 
