@@ -48,6 +48,6 @@ char guess_separator(const Sample *sample) {
     scanner_free(&scanner);
     /* The one column of a file may have blanks in its name. */
     Text first_line = line_content((Text){sample->text.bytes, first_line_length(sample->text)});
-    return most == 0 && text_holds(first_line, ' ') && is_name_given_by_flag(first_line, request) ? '\t'
-                                                                                                  : best;
+    if (most == 0 && text_holds(first_line, ' ') && is_name_given_by_flag(first_line, request)) return '\t';
+    return best;
 }
