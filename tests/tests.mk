@@ -35,6 +35,7 @@ endef
 CASES := $(filter-out %/limits.cases,$(wildcard tests/cli/*.cases)) $(BUILD)/examples.cases
 
 $(BUILD)/examples.cases: tests/cli/examples.awk README.md data/mrtool.1
+	@mkdir -p $(@D)
 	awk -f $^ > $@
 
 test-cli: $(PROGRAM) $(CASE_RUNNER) $(CASES)
