@@ -176,7 +176,7 @@ WIDE = {
     "sort-whole-rows": Workload(
         ("sales", 5 * MILLION, 50_000),
         "range-sort -v 4",
-        None,  # DuckDB has no stable sort
+        None,  # a plain ORDER BY does not promise ties in input order
         f"{POLARS_SALES}.sort('v', maintain_order=True)",
     ),
 }
