@@ -34,3 +34,9 @@ const char *folding_combine(Folding *folding, const Item *items, size_t count) {
     for (size_t i = 0; i < count; i++) folding_merge(folding, folding->states, &items[i], &folding->arena);
     return folding->states;
 }
+
+SliceGroup folding_collapse(Folding *folding, SliceGroup group) {
+    if (!folding->fold) return group;
+    folding->collapsed = folding_pack(folding, folding_combine(folding, group.rows, group.count));
+    return (SliceGroup){group.key, group.part, &folding->collapsed, 1};
+}

@@ -68,22 +68,24 @@ static void take_piece(Intake *intake, Buffer *block, size_t size, Entries *entr
     if (is_file_end && source->fault.status) intake->next_path = intake->paths->list.count;
 }
 
+static bool has_more(const Intake *intake) {
+    return intake->source || intake->next_path < intake->paths->list.count;
+}
+
 static bool take_block(const Task *task) {
     Intake *intake = task->context;
     Entries *entries = &intake->slots[task->slot];
     Buffer *block = &worker_for(task)->block;
-    size_t size =
-        tuning_block_size(&intake->plan->tuning, larger(intake->paths->total_size,
-                                                        4 * intake->size_taken * !intake->paths->total_size));
+    /* A pipe is taken to hold four times what it has given so far. */
+    uint64_t input_size = intake->paths->total_size ? intake->paths->total_size : 4 * intake->size_taken;
+    size_t size = tuning_block_size(&intake->plan->tuning, input_size);
     block->length = 0;
-    bool has_more = intake->source || intake->next_path < intake->paths->list.count;
-    while (has_more && (entries->count == 0 ||
-                        (!intake->source && block->length < size / 2 && entries->count < PIECES_A_BLOCK))) {
+    while (has_more(intake)) {
         take_piece(intake, block, size - block->length, entries);
-        has_more = intake->source || intake->next_path < intake->paths->list.count;
+        if (intake->source || block->length >= size / 2 || entries->count == PIECES_A_BLOCK) break;
     }
     intake->size_taken += block->length;
-    return has_more;
+    return has_more(intake);
 }
 
 static void read_piece(const Plan *plan, Worker *worker, Entry *entry) {
@@ -130,7 +132,7 @@ static void retire_worker(const Task *task) {
 
 void intake_run(const Plan *plan, const Paths *paths, Store *store, Ledger *ledger, Progress *progress) {
     Pattern pattern = {0};
-    bool has_pattern = plan->request.layout_from && plan->request.format != FROM_STAGE_LINES;
+    bool has_pattern = plan->request.layout_from != NULL;
     if (has_pattern) pattern_load(&pattern, &plan->request);
     /* A fold's worker stalls now and then to grow its table, and the others should get far meanwhile.
      * But a slot may hold a whole block of rejected rows. */

@@ -72,12 +72,9 @@ static void rewrite_slice(void *context, const Task *task, Slice *slice, uint64_
     Folding folding = {0};
     if (fold) folding_start(&folding, fold, request_value_count(&rewriting->plan->request));
     writer->run.number = rows_before;
-    for (const SliceGroup *group = slice->groups.items;
-         slice->groups.count && group < slice->groups.items + slice->groups.count; group++) {
-        Item combined =
-            fold ? folding_pack(&folding, folding_combine(&folding, group->rows, group->count)) : (Item){0};
-        run_writer_add(writer, group->part, group->key, fold ? &combined : group->rows,
-                       fold ? 1 : group->count);
+    for (size_t i = 0; i < slice->groups.count; i++) {
+        SliceGroup group = folding_collapse(&folding, slice->groups.items[i]);
+        run_writer_add(writer, group.part, group.key, group.rows, group.count);
     }
     run_writer_end(writer);
     pipeline_await_commits(task);

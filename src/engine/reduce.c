@@ -47,18 +47,11 @@ static bool count_keys(Reducer *reducer, const Slice *slice) {
     return is_new;
 }
 
-static void write_stage_lines(const Plan *plan, Worker *worker, const Slice *slice, uint64_t rows_before,
-                              RowWriter *out) {
+static void write_stage_lines(Worker *worker, const Slice *slice, uint64_t rows_before, RowWriter *out) {
     for (size_t i = 0; i < slice->groups.count; i++) {
         SliceGroup group = slice->groups.items[i];
         uint64_t place = rows_before + (uint64_t)(group.rows - slice->rows.items);
-        Item combined;
-        if (plan->job->fold) {
-            combined =
-                folding_pack(&worker->folding, folding_combine(&worker->folding, group.rows, group.count));
-            group.rows = &combined;
-            group.count = 1;
-        }
+        group = folding_collapse(&worker->folding, group);
         stage_write(&worker->stage, &group, place, out);
     }
 }
@@ -131,7 +124,7 @@ static void reduce_slice(void *context, const Task *task, Slice *slice, uint64_t
     pipeline_leave_order(task);
 
     if (plan_writes_stage_lines(plan))
-        write_stage_lines(plan, worker, slice, rows_before, out);
+        write_stage_lines(worker, slice, rows_before, out);
     else if (worker->scan)
         emit_scans(reducer, worker, slice, out);
     else

@@ -15,7 +15,7 @@ static inline Flaw read_as_kind(const Layout *layout, Kind kind, Text field, Val
     return flaw == FLAW_NONE && value->kind != kind ? FLAW_SPELLING : flaw;
 }
 
-static inline void read_field(const Picker *picker, Kind kind, Text field, Value *value) {
+void convert_field(const Picker *picker, Kind kind, Text field, Value *value) {
     field = text_trimmed(field);
     Flaw flaw = field.length ? read_as_kind(picker->layout, kind, field, value) : FLAW_SPELLING;
     if (LIKELY(!flaw)) return;
@@ -40,12 +40,8 @@ static void apply_flags(const Picker *picker, bool is_time, Text field, Value *v
     }
 }
 
-void convert_field(const Picker *picker, const Column *column, Text field, Value *value) {
-    read_field(picker, column->kind, field, value);
-}
-
 static void convert_row(Picker *picker, Kind kind, size_t row, Text field, Value *value) {
-    read_field(picker, kind, field, value);
+    convert_field(picker, kind, field, value);
     if (!value_is_present(value)) rows_judge(&picker->rows, row, ROW_DOUBTFUL);
 }
 

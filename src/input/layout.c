@@ -41,12 +41,17 @@ static void describe_attributes(Layout *layout) {
     }
 }
 
+static void name_passing_fields(const Sample *sample, Layout *layout, size_t width) {
+    Schema *schema = &layout->schema;
+    schema->width = width;
+    schema->names = arena_allocate(&layout->arena, width * sizeof(Text));
+    for (size_t i = 0; i < width; i++)
+        schema->names[i] = arena_copy(&layout->arena, column_name(&sample->header, (int64_t)i));
+}
+
 static void describe_fields(const Sample *sample, Layout *layout) {
     Schema *schema = &layout->schema;
-    schema->width = layout->is_loose ? 1 : layout->width;
-    schema->names = arena_allocate(&layout->arena, schema->width * sizeof(Text));
-    for (size_t i = 0; i < schema->width; i++)
-        schema->names[i] = arena_copy(&layout->arena, column_name(&sample->header, (int64_t)i));
+    name_passing_fields(sample, layout, layout->is_loose ? 1 : layout->width);
     for (Column *column = schema->columns; column < schema->columns + schema_column_count(schema); column++) {
         if (column->index == COLUMN_OF_FILE_NAME) continue;
         if (column->index < 0 && layout->width_rule == WIDTH_FIXED) column->index += (int32_t)layout->width;
@@ -112,10 +117,7 @@ static bool settle_lone_header(const Sample *sample, Layout *layout, Problem *pr
     if (!request->roles->passes_rows) return true;
     /* With no values to go by the roles stay open, but the header can still pass through. */
     schema_assume(&layout->schema, request, &layout->arena);
-    layout->schema.width = layout->width;
-    layout->schema.names = arena_allocate(&layout->arena, layout->width * sizeof(Text));
-    for (size_t i = 0; i < layout->width; i++)
-        layout->schema.names[i] = arena_copy(&layout->arena, column_name(&sample->header, (int64_t)i));
+    name_passing_fields(sample, layout, layout->width);
     layout->schema.has_header = true;
     return true;
 }

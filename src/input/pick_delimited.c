@@ -91,7 +91,8 @@ static size_t first_flawed_field(Picker *picker, size_t first, size_t end) {
     const Column *column = schema_columns(&picker->layout->schema, ROLE_VALUE);
     for (size_t field = first; field < end; field++) {
         Value value;
-        convert_field(picker, column, scanner_field(&picker->scanner, field, &picker->rows.arena), &value);
+        convert_field(picker, column->kind, scanner_field(&picker->scanner, field, &picker->rows.arena),
+                      &value);
         if (value.kind == KIND_FLAWED && !is_key_field(picker->layout, field - first)) return field;
     }
     return end;

@@ -25,7 +25,7 @@ from timing import (
     size_of,
     time_in_turn,
 )
-from workloads import CORE, WIDE, Workload
+from workloads import CORE, WIDE, Workload, with_flags
 
 ROOT = Path(__file__).resolve().parents[2]
 SPILLED = ["sma-shuffled", "range-sort", "version-diff", "mean-many-keys"]
@@ -77,10 +77,6 @@ def alone(tools: Tools, works: dict[str, Workload]) -> dict[str, Timing]:
         return time_in_turn(lines, Path(folder), tools.runs, keeps_outputs=False)
 
 
-def flagged(work: Workload, flags: str) -> Workload:
-    return replace(work, mrtool=f"{work.mrtool} {flags}")
-
-
 def scaled(work: Workload, factor: float) -> Workload:
     return replace(work, data=(work.data[0], int(work.data[1] * factor), work.data[2]))
 
@@ -99,7 +95,11 @@ def scaling(tools: Tools) -> None:
     for name, work in CORE.items():
         runs = alone(
             tools,
-            {"one": flagged(work, "-j 1"), "two": flagged(work, "-j 2"), "tenth": flagged(scaled(work, 0.1), "-j 2")},
+            {
+                "one": with_flags(work, "-j 1"),
+                "two": with_flags(work, "-j 2"),
+                "tenth": with_flags(scaled(work, 0.1), "-j 2"),
+            },
         )
         one, two, tenth = (run.seconds for run in runs.values())
         print_row(name, f"{one / two:.2f}x", f"{two / tenth:.1f}x")
@@ -126,7 +126,7 @@ def duckdb_under_limit(tools: Tools, work: Workload) -> str:
 def spill(tools: Tools) -> None:
     print_heading("ten times the rows of", "`--memory 256M`", "time per row over in memory", "DuckDB")
     for name in SPILLED:
-        large = flagged(scaled(CORE[name], 10), f"--memory 256M --temp-dir {tools.folder}")
+        large = with_flags(scaled(CORE[name], 10), f"--memory 256M --temp-dir {tools.folder}")
         runs = alone(tools, {"memory": CORE[name], "disk": large})
         slowdown = runs["disk"].seconds / 10 / runs["memory"].seconds
         print_row(name, shown(runs["disk"]), f"{slowdown:.2f}x", duckdb_under_limit(tools, large))

@@ -4,13 +4,15 @@
 #define MRTOOL_ENGINE_FOLDING_H
 
 #include "mrtool/engine/job.h"
+#include "mrtool/engine/slice.h"
 
 typedef struct {
     const Fold *fold;
     size_t columns;
     Buffer packed;
-    Arena arena;  /* for the items made, and for whatever the states point to */
-    char *states; /* of folding_combine() */
+    Arena arena;    /* for the items made, and for whatever the states point to */
+    char *states;   /* of folding_combine() */
+    Item collapsed; /* of folding_collapse() */
 } Folding;
 
 void folding_start(Folding *folding, const Fold *fold, size_t columns);
@@ -29,5 +31,8 @@ bool folding_merge(const Folding *folding, char *states, const Item *item, Arena
 
 /* Merges all the items of a key. The states are valid until the next call. */
 const char *folding_combine(Folding *folding, const Item *items, size_t count);
+
+/* The group with its items merged into one, valid until the next call. A scan's stays as it is. */
+SliceGroup folding_collapse(Folding *folding, SliceGroup group);
 
 #endif

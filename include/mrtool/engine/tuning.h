@@ -21,7 +21,7 @@ typedef struct {
 /* `memory` and `threads` are 0 for their defaults. */
 Tuning tuning_choose(size_t memory, size_t threads, bool is_fold);
 
-/* `size` is that of the whole input, or else of what has been read so far. */
+/* `size` is that of the whole input, or an estimate of it. */
 size_t tuning_block_size(const Tuning *tuning, uint64_t size);
 
 #endif

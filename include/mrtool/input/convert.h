@@ -4,8 +4,8 @@
 
 #include "mrtool/input/rows.h"
 
-/* The result is of the column's kind, or missing, or flawed. */
-void convert_field(const Picker *picker, const Column *column, Text field, Value *value);
+/* The result is of that kind, or missing, or flawed. */
+void convert_field(const Picker *picker, Kind kind, Text field, Value *value);
 
 /* Fills one column of the picker's values, and marks as doubtful the rows in which it is not present.
  * A column of KIND_OPEN takes the kind of its first value. */
