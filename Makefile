@@ -16,7 +16,8 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -DMRTOOL_VERSION='"$(VERSION)"' -Iinclude
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c))
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 
 .PHONY: all clean install uninstall dist
 .DELETE_ON_ERROR:
@@ -69,4 +70,4 @@ dist:
 	    --exclude=__pycache__ Makefile README.md LICENSE .ci .clang-format .clang-tidy .ruff.toml .mypy.ini src include tests data
 
 include tests/tests.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/src/*/*/*.d)

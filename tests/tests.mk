@@ -76,10 +76,10 @@ test-install:
 test-spark: $(PROGRAM)
 	python3 tests/spark/check_spark.py $(abspath $(PROGRAM))
 
-C_FILES := $(wildcard src/*.c src/*/*.c tests/*/*.c)
+C_FILES := src/main.c $(SOURCES) $(wildcard tests/*/*.c)
 
 lint:
-	clang-format --dry-run --Werror $(C_FILES) $(wildcard include/*/*/*.h tests/*/*.h)
+	clang-format --dry-run --Werror $(C_FILES) $(wildcard include/*/*/*.h include/*/*/*/*.h tests/*/*.h)
 	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(LANGUAGE) $(TEST_INCLUDES)
 	for file in $(C_FILES); do $(COMPILE) $(TEST_INCLUDES) -Werror -fsyntax-only $$file || exit; done
 	sh tests/check-layers.sh

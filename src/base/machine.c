@@ -81,6 +81,6 @@ double machine_seconds(void) {
 uint64_t machine_seed(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t moment = (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec;
-    return mix_words(moment ^ 0xa0761d6478bd642fU, (uintptr_t)&now ^ 0xe7037ed1a0b428dbU);
+    uint64_t timestamp = (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec;
+    return mix_words(timestamp ^ 0xa0761d6478bd642fU, (uintptr_t)&now ^ 0xe7037ed1a0b428dbU);
 }

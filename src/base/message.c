@@ -8,20 +8,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-bool problem_set(Problem *problem, Status status, const char *format, ...) {
+bool error_set(Error *error, Status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    problem->status = status;
-    vsnprintf(problem->message, sizeof problem->message, format, arguments);
+    error->status = status;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     return false;
 }
 
-void problem_append(Problem *problem, const char *format, ...) {
-    size_t used = strlen(problem->message);
+void error_append(Error *error, const char *format, ...) {
+    size_t used = strlen(error->message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem->message + used, sizeof problem->message - used, format, arguments);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
 }
 

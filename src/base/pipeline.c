@@ -10,12 +10,12 @@
 typedef _Atomic uint64_t Counter;
 
 typedef struct {
-    Crew *crew;
+    ThreadPool *pool;
     size_t number;
     pthread_t thread;
 } Worker;
 
-struct Crew {
+struct ThreadPool {
     const Pipeline *pipeline;
     Worker *workers;
     size_t started;                    /* workers running, the caller among them */
@@ -29,101 +29,101 @@ struct Crew {
 };
 
 /* Most waits are for one block to be read, which is over sooner than a sleeping thread wakes. */
-static const double PATIENCE_SECONDS = 100e-6;
+static const double SPIN_SECONDS = 100e-6;
 
-static void await(Crew *crew, const Counter *counter, uint64_t least) {
+static void await(ThreadPool *pool, const Counter *counter, uint64_t least) {
     if (*counter >= least) return;
-    for (double start = machine_seconds(); machine_seconds() - start < PATIENCE_SECONDS; sched_yield()) {
+    for (double start = machine_seconds(); machine_seconds() - start < SPIN_SECONDS; sched_yield()) {
         if (*counter >= least) return;
     }
-    pthread_mutex_lock(&crew->lock);
-    while (*counter < least) pthread_cond_wait(&crew->risen, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
+    while (*counter < least) pthread_cond_wait(&pool->risen, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
-static void advance(Crew *crew, Counter *counter) {
-    pthread_mutex_lock(&crew->lock);
+static void advance(ThreadPool *pool, Counter *counter) {
+    pthread_mutex_lock(&pool->lock);
     ++*counter;
-    pthread_cond_broadcast(&crew->risen);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_cond_broadcast(&pool->risen);
+    pthread_mutex_unlock(&pool->lock);
 }
 
-void pipeline_enter_order(const Task *task) { await(task->crew, &task->crew->ordered, task->ticket); }
-void pipeline_leave_order(const Task *task) { advance(task->crew, &task->crew->ordered); }
-void pipeline_await_commits(const Task *task) { await(task->crew, &task->crew->committed, task->ticket); }
+void pipeline_enter_order(const Task *task) { await(task->pool, &task->pool->ordered, task->ticket); }
+void pipeline_leave_order(const Task *task) { advance(task->pool, &task->pool->ordered); }
+void pipeline_await_commits(const Task *task) { await(task->pool, &task->pool->committed, task->ticket); }
 
 static void commit_ready(Task task) {
-    Crew *crew = task.crew;
-    pthread_mutex_lock(&crew->lock);
-    crew->ready[task.slot] = true;
-    while (!crew->committing && crew->ready[crew->committed % crew->pipeline->slots]) {
-        task.ticket = crew->committed;
-        task.slot = task.ticket % crew->pipeline->slots;
-        crew->committing = true;
-        pthread_mutex_unlock(&crew->lock);
-        if (crew->pipeline->commit) crew->pipeline->commit(&task);
-        pthread_mutex_lock(&crew->lock);
-        crew->committing = crew->ready[task.slot] = false;
-        crew->committed++;
-        pthread_cond_broadcast(&crew->risen);
+    ThreadPool *pool = task.pool;
+    pthread_mutex_lock(&pool->lock);
+    pool->ready[task.slot] = true;
+    while (!pool->committing && pool->ready[pool->committed % pool->pipeline->slots]) {
+        task.ticket = pool->committed;
+        task.slot = task.ticket % pool->pipeline->slots;
+        pool->committing = true;
+        pthread_mutex_unlock(&pool->lock);
+        if (pool->pipeline->commit) pool->pipeline->commit(&task);
+        pthread_mutex_lock(&pool->lock);
+        pool->committing = pool->ready[task.slot] = false;
+        pool->committed++;
+        pthread_cond_broadcast(&pool->risen);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 static bool take_next(Task *task) {
-    Crew *crew = task->crew;
-    size_t slots = crew->pipeline->slots;
-    task->ticket = crew->tickets++;
+    ThreadPool *pool = task->pool;
+    size_t slots = pool->pipeline->slots;
+    task->ticket = pool->tickets++;
     task->slot = task->ticket % slots;
-    await(crew, &crew->taken, task->ticket);
-    bool has_task = !crew->exhausted;
+    await(pool, &pool->taken, task->ticket);
+    bool has_task = !pool->exhausted;
     if (has_task) {
-        if (task->ticket >= slots) await(crew, &crew->committed, task->ticket - slots + 1);
-        crew->exhausted = !crew->pipeline->take(task);
+        if (task->ticket >= slots) await(pool, &pool->committed, task->ticket - slots + 1);
+        pool->exhausted = !pool->pipeline->take(task);
     }
-    advance(crew, &crew->taken);
+    advance(pool, &pool->taken);
     return has_task;
 }
 
-static void *labour(void *argument);
+static void *worker_main(void *argument);
 
 /* If the system grants fewer threads than asked, those that there are do the work. */
-static void start_workers(Crew *crew) {
+static void start_workers(ThreadPool *pool) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, MEBIBYTE);
-    for (; crew->started < crew->pipeline->workers; crew->started++) {
-        Worker *worker = &crew->workers[crew->started];
-        *worker = (Worker){.crew = crew, .number = crew->started};
-        if (pthread_create(&worker->thread, &attributes, labour, worker) != 0) break;
+    for (; pool->started < pool->pipeline->workers; pool->started++) {
+        Worker *worker = &pool->workers[pool->started];
+        *worker = (Worker){.pool = pool, .number = pool->started};
+        if (pthread_create(&worker->thread, &attributes, worker_main, worker) != 0) break;
     }
     pthread_attr_destroy(&attributes);
 }
 
-static void *labour(void *argument) {
+static void *worker_main(void *argument) {
     const Worker *worker = argument;
-    Crew *crew = worker->crew;
-    Task task = {.context = crew->pipeline->context, .worker = worker->number, .crew = crew};
+    ThreadPool *pool = worker->pool;
+    Task task = {.context = pool->pipeline->context, .worker = worker->number, .pool = pool};
     while (take_next(&task)) {
-        if (task.ticket == 0 && !crew->exhausted) start_workers(crew);
-        crew->pipeline->work(&task);
+        if (task.ticket == 0 && !pool->exhausted) start_workers(pool);
+        pool->pipeline->work(&task);
         commit_ready(task);
     }
-    if (crew->pipeline->finish) crew->pipeline->finish(&task);
+    if (pool->pipeline->finish) pool->pipeline->finish(&task);
     return NULL;
 }
 
 void pipeline_run(const Pipeline *pipeline) {
-    Crew crew = {.pipeline = pipeline,
-                 .workers = allocate_zeroed(pipeline->workers, sizeof(Worker)),
-                 .started = 1,
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .risen = PTHREAD_COND_INITIALIZER,
-                 .ready = allocate_zeroed(pipeline->slots, sizeof(bool))};
-    labour(&(Worker){.crew = &crew});
-    for (size_t i = 1; i < crew.started; i++) pthread_join(crew.workers[i].thread, NULL);
-    pthread_cond_destroy(&crew.risen);
-    pthread_mutex_destroy(&crew.lock);
-    free(crew.ready);
-    free(crew.workers);
+    ThreadPool pool = {.pipeline = pipeline,
+                       .workers = allocate_zeroed(pipeline->workers, sizeof(Worker)),
+                       .started = 1,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .risen = PTHREAD_COND_INITIALIZER,
+                       .ready = allocate_zeroed(pipeline->slots, sizeof(bool))};
+    worker_main(&(Worker){.pool = &pool});
+    for (size_t i = 1; i < pool.started; i++) pthread_join(pool.workers[i].thread, NULL);
+    pthread_cond_destroy(&pool.risen);
+    pthread_mutex_destroy(&pool.lock);
+    free(pool.ready);
+    free(pool.workers);
 }

@@ -1,6 +1,6 @@
 #include "mrtool/cli/arguments.h"
 
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/atomic_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>

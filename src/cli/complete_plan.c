@@ -51,8 +51,8 @@ static void complete_parts(Command *command) {
 static void complete_form(Command *command) {
     Plan *plan = &command->plan;
     const char *extension = plan->output_file && !command->has_form ? strrchr(plan->output_file, '.') : NULL;
-    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".csv"))) plan->form = FORM_CSV;
-    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".jsonl"))) plan->form = FORM_JSONL;
+    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".csv"))) plan->form = TO_CSV;
+    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".jsonl"))) plan->form = TO_JSONL;
 }
 
 /* Every stage is given the same options, and ignores those that are another's business. */

@@ -2,7 +2,7 @@
 
 #include "mrtool/cli/arguments.h"
 #include "mrtool/input/stream.h"
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/atomic_file.h"
 
 #define SETTER(name) static void name(Command *command, const Option *option, const char *argument)
 
@@ -31,7 +31,7 @@ SETTER(set_memory) { command->memory = read_size(option, argument); }
 SETTER(set_stage) { command->plan.stage = STAGE_MAP + read_choice(option, argument); }
 
 SETTER(set_form) {
-    command->plan.form = (FormKind)read_choice(option, argument);
+    command->plan.form = (OutputKind)read_choice(option, argument);
     command->has_form = true;
 }
 

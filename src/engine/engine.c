@@ -19,34 +19,34 @@ typedef struct {
 } Engine;
 
 static bool wants_header(const Plan *plan, const Schema *schema) {
-    if (plan->wants_header || plan->form == FORM_TABLE) return true;
-    if (plan->job->roles.passes_rows) return schema->has_header && plan->form != FORM_KV;
-    return plan->form == FORM_CSV;
+    if (plan->wants_header || plan->form == TO_TABLE) return true;
+    if (plan->job->roles.passes_rows) return schema->has_header && plan->form != TO_KV;
+    return plan->form == TO_CSV;
 }
 
-static void make_form(const Engine *engine, const Scope *scope, Form *form) {
+static void make_form(const Engine *engine, const Scope *scope, OutputFormat *form) {
     const Plan *plan = engine->plan;
     const Schema *schema = scope->schema;
-    *form = (Form){.kind = FORM_TSV};
+    *form = (OutputFormat){.kind = TO_TSV};
     if (plan_writes_stage_lines(plan)) return;
-    *form = (Form){.kind = plan->form,
-                   .is_verbatim = plan->is_verbatim,
-                   .has_header = wants_header(plan, schema),
-                   .escapes_controls =
-                       plan->form == FORM_TABLE || isatty(engine->outputs.files[OUTPUT_ROWS].descriptor)};
+    *form = (OutputFormat){.kind = plan->form,
+                           .is_verbatim = plan->is_verbatim,
+                           .has_header = wants_header(plan, schema),
+                           .escapes_controls = plan->form == TO_TABLE ||
+                                               isatty(engine->outputs.files[OUTPUT_ROWS].descriptor)};
     for (size_t i = 0; !plan->job->roles.passes_rows && i < schema->counts[ROLE_KEY]; i++)
-        form_add_label(form, schema->columns[i].name, "key");
+        output_format_add_label(form, schema->columns[i].name, "key");
     for (size_t i = 0; i < schema->width; i++) {
         if (schema->is_bare)
-            form_add_label(form, schema->names[i], "value");
+            output_format_add_label(form, schema->names[i], "value");
         else
-            form_add_label(form, schema->names[i], "c%zu", i + 1);
+            output_format_add_label(form, schema->names[i], "c%zu", i + 1);
     }
     if (plan->job->label) plan->job->label(scope, form);
 }
 
 /* The values, then the averages, which are the last columns. */
-static void start_chart(Chart *chart, const Scope *scope, const Form *form) {
+static void start_chart(Chart *chart, const Scope *scope, const OutputFormat *form) {
     size_t averages = scope->query->span_count;
     Text name = schema_columns(scope->schema, ROLE_VALUE)->name,
          *labels = arena_allocate(&chart->arena, (averages + 1) * sizeof(Text));
@@ -59,12 +59,12 @@ static void start_chart(Chart *chart, const Scope *scope, const Form *form) {
 static void write_chart(Engine *engine, const Chart *chart) {
     Buffer svg = {0};
     chart_to_svg(chart, &svg);
-    replacement_write(&engine->outputs.files[OUTPUT_PLOT], buffer_text(&svg));
+    atomic_file_write(&engine->outputs.files[OUTPUT_PLOT], buffer_text(&svg));
     buffer_free(&svg);
 }
 
 /* Rows that go to a terminal, or down a pipe that may end on one, must not land on the progress line. */
-static bool may_reach_terminal(const Replacement *output) {
+static bool may_reach_terminal(const AtomicFile *output) {
     struct stat status;
     return output->name && output->descriptor >= 0 && fstat(output->descriptor, &status) == 0 &&
            (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) || isatty(output->descriptor));
@@ -72,7 +72,7 @@ static bool may_reach_terminal(const Replacement *output) {
 
 static void write_output(Engine *engine) {
     const Plan *plan = engine->plan;
-    Form form;
+    OutputFormat form;
     Sink sink;
     Chart chart = {0};
     Buffer header = {0};
@@ -81,7 +81,7 @@ static void write_output(Engine *engine) {
     for (size_t i = 0; i < engine->store.runs.count; i++)
         reduction.scope.row_count += engine->store.runs.items[i].row_count;
     make_form(engine, &reduction.scope, &form);
-    form_complete(&form, &header);
+    output_format_complete(&form, &header);
     if (plan->plot_file) start_chart(&chart, &reduction.scope, &form);
     if (may_reach_terminal(&engine->outputs.files[OUTPUT_ROWS])) progress_stop(&engine->progress);
     sink_start(&sink, &engine->outputs.files[OUTPUT_ROWS], plan->query.part_count, form.kind,
@@ -92,7 +92,7 @@ static void write_output(Engine *engine) {
     engine->rows_written = sink.row_count;
     engine->key_count = reduction.key_count;
     chart_free(&chart);
-    form_free(&form);
+    output_format_free(&form);
     buffer_free(&header);
 }
 

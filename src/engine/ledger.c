@@ -12,8 +12,8 @@ static _Noreturn void fail_at_row(const Source *source, const Report *report, ui
         is_near_top
             ? " (--skip-bad skips such rows; if it is a header or a title, use --header or --skip-lines)"
             : " (--skip-bad skips such rows)";
-    fail(report->problem.status, "%s:%" PRIu64 ": %s%s", file_of(source).string, line,
-         report->problem.message, report->is_skippable ? cure : "");
+    fail(report->error.status, "%s:%" PRIu64 ": %s%s", file_of(source).string, line, report->error.message,
+         report->is_skippable ? cure : "");
 }
 
 static void add_tally(Tally *total, const Tally *tally) {
@@ -44,7 +44,7 @@ static void check_xml_file(const Ledger *ledger, const Source *source) {
 }
 
 static void close_file(Ledger *ledger, const Source *source) {
-    const Problem *fault = &source->fault;
+    const Error *fault = &source->fault;
     if (fault->status && source->fault_has_line) {
         fail(fault->status, "%s:%" PRIu64 ": %s", file_of(source).string, source->first_line + ledger->lines,
              fault->message);
@@ -55,17 +55,17 @@ static void close_file(Ledger *ledger, const Source *source) {
 }
 
 void ledger_enter(Ledger *ledger, const Source *source, const Report *report, bool is_file_end) {
-    uint64_t line = source->first_line + ledger->lines + report->problem_line;
+    uint64_t line = source->first_line + ledger->lines + report->error_line;
     if (report->is_fatal) fail_at_row(source, report, line);
-    Problem disagreement;
+    Error disagreement;
     if (!schema_adopt(&ledger->schema, &report->schema, &ledger->arena, &disagreement))
         fail(disagreement.status, "%s: %s", file_of(source).string, disagreement.message);
     if (report->tally.bad && !ledger->tally.bad) {
-        problem_set(&ledger->first_bad, STATUS_DONE, "%s:%" PRIu64 ": %s", file_of(source).string, line,
-                    report->problem.message);
+        error_set(&ledger->first_bad, STATUS_DONE, "%s:%" PRIu64 ": %s", file_of(source).string, line,
+                  report->error.message);
     }
     if (report->tally.footers && !ledger->tally.footers) ledger->first_footer = file_of(source);
-    if (ledger->rejects) replacement_write(ledger->rejects, buffer_text(&report->rejects));
+    if (ledger->rejects) atomic_file_write(ledger->rejects, buffer_text(&report->rejects));
     add_tally(&ledger->tally, &report->tally);
     ledger->lines += report->line_count;
     ledger->records += report->tally.records;

@@ -5,7 +5,7 @@
 typedef struct {
     Slice slice;
     uint64_t rows_before;
-    APART_FROM_NEIGHBOUR;
+    CACHE_LINE_GAP;
 } Assignment;
 
 typedef struct {

@@ -19,7 +19,7 @@ static const char *folder_of(const char *path, Buffer *folder) {
 }
 
 /* The targets need not exist yet, but their folders do. */
-static bool collide(const Replacement *side, const Replacement *other) {
+static bool collide(const AtomicFile *side, const AtomicFile *other) {
     if (!other->target.length) return false;
     Buffer one = {0}, another = {0};
     const char *folder = folder_of(side->target.bytes, &one);
@@ -32,15 +32,15 @@ static bool collide(const Replacement *side, const Replacement *other) {
 }
 
 /* Only the rows may take the place of an input, and nothing may take the place of another output. */
-static void open_side_file(Outputs *outputs, OutputKind kind, const char *name, const Paths *inputs) {
-    Replacement *side = &outputs->files[kind];
-    replacement_open_file(side, name);
+static void open_side_file(Outputs *outputs, OutputRole kind, const char *name, const Paths *inputs) {
+    AtomicFile *side = &outputs->files[kind];
+    atomic_file_open_file(side, name);
     for (size_t i = 0; side->target.length && i < inputs->list.count; i++) {
         if (is_same_file(name, inputs->list.items[i]))
             fail(STATUS_USAGE, "%s is an input, and would be lost (choose another name)",
                  shown_name(name).string);
     }
-    for (OutputKind other = kind + 1; side->target.length && other < OUTPUT_COUNT; other++) {
+    for (OutputRole other = kind + 1; side->target.length && other < OUTPUT_COUNT; other++) {
         if (collide(side, &outputs->files[other]))
             fail(STATUS_USAGE, "%s is another output, or inside one (choose another name)",
                  shown_name(name).string);
@@ -50,23 +50,23 @@ static void open_side_file(Outputs *outputs, OutputKind kind, const char *name, 
 void outputs_open(Outputs *outputs, const Plan *plan, const Paths *inputs) {
     *outputs = (Outputs){0};
     if (plan->output_folder)
-        replacement_open_folder(&outputs->files[OUTPUT_ROWS], plan->output_folder, plan->may_overwrite);
+        atomic_file_open_folder(&outputs->files[OUTPUT_ROWS], plan->output_folder, plan->may_overwrite);
     else
-        replacement_open_file(&outputs->files[OUTPUT_ROWS], plan->output_file);
+        atomic_file_open_file(&outputs->files[OUTPUT_ROWS], plan->output_file);
     if (plan->plot_file) open_side_file(outputs, OUTPUT_PLOT, plan->plot_file, inputs);
     if (plan->rejects_file) open_side_file(outputs, OUTPUT_REJECTS, plan->rejects_file, inputs);
 }
 
-static void for_each(Outputs *outputs, void (*step)(Replacement *)) {
+static void for_each(Outputs *outputs, void (*step)(AtomicFile *)) {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         if (outputs->files[i].name) step(&outputs->files[i]);
     }
 }
 
 void outputs_publish(Outputs *outputs) {
-    for_each(outputs, replacement_close);
+    for_each(outputs, atomic_file_close);
     sigset_t before = signals_hold();
-    for_each(outputs, replacement_publish);
-    for_each(outputs, replacement_keep);
+    for_each(outputs, atomic_file_publish);
+    for_each(outputs, atomic_file_keep);
     signals_release(&before);
 }

@@ -2,7 +2,7 @@
 
 #include "mrtool/input/lines.h"
 #include "mrtool/input/stream.h"
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/atomic_file.h"
 
 static int compare_rules(const void *left, const void *right) {
     return text_compare(((const PrefixRule *)left)->prefix, ((const PrefixRule *)right)->prefix);
@@ -53,7 +53,7 @@ static size_t use_rules(Partitioner *partitioner, Buffer *text, const char *name
 
 size_t partitioner_read_rules(Partitioner *partitioner, const char *path) {
     Stream stream;
-    Problem fault = {0};
+    Error fault = {0};
     Buffer text = {0};
     stream_open(&stream, path, NULL, &fault);
     while (!stream.has_ended && text.length <= RECORD_LIMIT) stream_read(&stream, &text, 64 * KIBIBYTE);

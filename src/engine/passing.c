@@ -21,7 +21,7 @@ static bool write_if_typed(const Scope *scope, Role role, Item item, size_t fiel
 }
 
 void pass_row(const Scope *scope, Role role, Item item, Text fields, RowWriter *out) {
-    if (out->kind != FORM_JSONL) {
+    if (out->kind != TO_JSONL) {
         row_texts(out, fields);
         return;
     }

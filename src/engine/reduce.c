@@ -14,7 +14,7 @@ typedef struct {
     Buffer results;
     Arena arena;
     RowWriter out;
-    APART_FROM_NEIGHBOUR;
+    CACHE_LINE_GAP;
 } Worker;
 
 struct Reducer {

@@ -125,8 +125,8 @@ typedef struct {
 } StageReader;
 
 static bool refuse_as_damaged(const StageReader *reader) {
-    return problem_set(&reader->report->problem, STATUS_FAILED,
-                       "the line was cut or changed since it was written (run its map again)");
+    return error_set(&reader->report->error, STATUS_FAILED,
+                     "the line was cut or changed since it was written (run its map again)");
 }
 
 static bool read_schema(StageReader *reader, Text packed) {
@@ -137,13 +137,13 @@ static bool read_schema(StageReader *reader, Text packed) {
     schema_unpack(&in, &schema, &reader->arena);
     if (in.broken) return refuse_as_damaged(reader);
     if (schema.counts[ROLE_VALUE] != request_value_count(&reader->plan->request)) {
-        return problem_set(&report->problem, STATUS_FAILED,
-                           "the line has %zu value columns (give every stage the same -v)",
-                           schema.counts[ROLE_VALUE]);
+        return error_set(&report->error, STATUS_FAILED,
+                         "the line has %zu value columns (give every stage the same -v)",
+                         schema.counts[ROLE_VALUE]);
     }
     reader->last_schema.length = 0;
     buffer_append(&reader->last_schema, packed);
-    return schema_adopt(&report->schema, &schema, &report->arena, &report->problem);
+    return schema_adopt(&report->schema, &schema, &report->arena, &report->error);
 }
 
 static Item unpack_row(Unpacker *in, bool is_fold, Arena *arena) {
@@ -172,8 +172,8 @@ static bool decode_line(StageReader *reader, Text route, Text data) {
 static bool read_line(StageReader *reader, Text line) {
     Text data = line, route = text_split(&data, '\t');
     if (!text_equal(text_split(&data, ':'), buffer_text(&reader->tag))) {
-        return problem_set(
-            &reader->report->problem, STATUS_FAILED,
+        return error_set(
+            &reader->report->error, STATUS_FAILED,
             "\"%s\" is not a stage line of %s (run every stage with the same job, options and release)",
             shown(line).string, reader->tag.bytes);
     }
@@ -195,7 +195,7 @@ void stage_read(const Plan *plan, Text lines, Collector *collector, Report *repo
     for (size_t length; !report->is_fatal && (length = first_line_length(lines));
          lines = text_after(lines, length)) {
         Text line = line_content((Text){lines.bytes, length});
-        report->problem_line = report->line_count++;
+        report->error_line = report->line_count++;
         report->is_fatal = line.length && !read_line(&reader, line);
     }
     buffer_free(&reader.tag);

@@ -1,37 +1,37 @@
 #include "mrtool/input/complaint.h"
 
-void complain_of_row(const Picker *picker, size_t row, Text as_typed, Problem *problem) {
+void complain_of_row(const Picker *picker, size_t row, Text as_typed, Error *error) {
     const Layout *layout = picker->layout;
-    problem_set(problem, STATUS_FAILED, "\"%s\" ", shown(line_content(as_typed)).string);
+    error_set(error, STATUS_FAILED, "\"%s\" ", shown(line_content(as_typed)).string);
     switch (picker->rows.verdicts[row]) {
     case ROW_OFF_WIDTH: {
         size_t width = delimited_width(picker, picker->rows.records[row]);
-        problem_append(problem, "has %zu field%s where most rows have %zu", width, width == 1 ? "" : "s",
-                       layout->width);
+        error_append(error, "has %zu field%s where most rows have %zu", width, width == 1 ? "" : "s",
+                     layout->width);
         if (layout->width_rule == WIDTH_FREE_BEFORE_STATUS)
-            problem_append(problem, ", and is no log line that ends in a status");
+            error_append(error, ", and is no log line that ends in a status");
         else if (width >= layout->least_width)
-            problem_append(problem, "; --ragged allows that");
+            error_append(error, "; --ragged allows that");
         break;
     }
     case ROW_STRAY_QUOTE:
-        problem_append(problem, "has text after a closing quote; --no-quotes reads quotes as text");
+        error_append(error, "has text after a closing quote; --no-quotes reads quotes as text");
         break;
-    case ROW_BROKEN_TAG: problem_append(problem, "is cut off, or is not a well-formed XML tag"); break;
+    case ROW_BROKEN_TAG: error_append(error, "is cut off, or is not a well-formed XML tag"); break;
     default:
-        problem_append(problem, "runs over several lines, so its file cannot be split at line ends (give one "
-                                "task the whole file)");
+        error_append(error, "runs over several lines, so its file cannot be split at line ends (give one "
+                            "task the whole file)");
     }
 }
 
-static void name_column(const Picker *picker, const Column *column, Problem *problem) {
+static void name_column(const Picker *picker, const Column *column, Error *error) {
     if (picker->layout->format == FROM_XML) {
-        problem_set(problem, STATUS_FAILED, "attribute %s: ", shown(column->name).string);
+        error_set(error, STATUS_FAILED, "attribute %s: ", shown(column->name).string);
         return;
     }
-    problem_set(problem, STATUS_FAILED, "column %d", column->index + (column->index >= 0));
-    if (column->name.length) problem_append(problem, " (%s)", shown(column->name).string);
-    problem_append(problem, ": ");
+    error_set(error, STATUS_FAILED, "column %d", column->index + (column->index >= 0));
+    if (column->name.length) error_append(error, " (%s)", shown(column->name).string);
+    error_append(error, ": ");
 }
 
 static const char *spelling_hint(const Layout *layout, Kind kind, Text field) {
@@ -46,14 +46,14 @@ static const char *date_hint(const Layout *layout, Text field) {
                                                  : " with the month first; --date-order dmy changes that";
 }
 
-static const char *flaw_words(Flaw flaw) {
-    switch (flaw) {
-    case FLAW_TOO_MANY_DIGITS: return "has more than the limit of 38 significant digits";
-    case FLAW_OUT_OF_RANGE: return "is outside the limits of 1e-400 to 1e400";
-    case FLAW_TOO_FINE: return "has more than the limit of nine digits of a second";
-    case FLAW_NOT_AN_INSTANT:
+static const char *flaw_words(ParseError error) {
+    switch (error) {
+    case PARSE_TOO_MANY_DIGITS: return "has more than the limit of 38 significant digits";
+    case PARSE_OUT_OF_RANGE: return "is outside the limits of 1e-400 to 1e400";
+    case PARSE_TOO_FINE: return "has more than the limit of nine digits of a second";
+    case PARSE_NOT_AN_INSTANT:
         return "is not YYYYMMDD[hh[mm[ss]]] or epoch seconds or milliseconds, as a span of time needs";
-    case FLAW_WHICH_MARK:
+    case PARSE_WHICH_MARK:
         return "could have a decimal point or a decimal comma; say which with --decimal . or --decimal ,";
     default:
         return "could have the day or the month first; say which with --date-order dmy or --date-order mdy";
@@ -68,18 +68,18 @@ static int32_t loose_index(const Picker *picker, size_t row) {
                                                : (int32_t)(picker->ends[row] - scanner->firsts.items[record]);
 }
 
-void complain_of_field(const Picker *picker, size_t row, size_t index, Kind kind, Problem *problem) {
+void complain_of_field(const Picker *picker, size_t row, size_t index, Kind kind, Error *error) {
     const Layout *layout = picker->layout;
     Column column = layout->schema.columns[index];
     Text field = text_trimmed(picker->rows.fields[index * BATCH_ROWS + row]);
-    Flaw flaw = picker->rows.values[index * BATCH_ROWS + row].flaw;
+    ParseError cause = picker->rows.values[index * BATCH_ROWS + row].error;
     if (layout->is_loose) column.index = loose_index(picker, row);
-    name_column(picker, &column, problem);
-    problem_append(problem, "\"%s\" ", shown(field).string);
-    if (flaw == FLAW_SPELLING)
-        problem_append(problem, "is not %s%s", kind_name(kind), spelling_hint(layout, kind, field));
-    else if (flaw == FLAW_NO_SUCH_TIME)
-        problem_append(problem, "is no time in the calendar of years 1 to 9999%s", date_hint(layout, field));
+    name_column(picker, &column, error);
+    error_append(error, "\"%s\" ", shown(field).string);
+    if (cause == PARSE_SPELLING)
+        error_append(error, "is not %s%s", kind_name(kind), spelling_hint(layout, kind, field));
+    else if (cause == PARSE_NO_SUCH_TIME)
+        error_append(error, "is no time in the calendar of years 1 to 9999%s", date_hint(layout, field));
     else
-        problem_append(problem, "%s", flaw_words(flaw));
+        error_append(error, "%s", flaw_words(cause));
 }

@@ -2,25 +2,25 @@
 
 #include "mrtool/input/missing.h"
 
-static inline Flaw read_as_number(const Layout *layout, Text field, Value *value) {
+static inline ParseError read_as_number(const Layout *layout, Text field, Value *value) {
     return read_plain_number(field, plain_mark(layout->mark), value)
-               ? FLAW_NONE
+               ? PARSE_OK
                : read_number(field, layout->mark, value);
 }
 
-static inline Flaw read_as_kind(const Layout *layout, Kind kind, Text field, Value *value) {
+static inline ParseError read_as_kind(const Layout *layout, Kind kind, Text field, Value *value) {
     if (kind == KIND_NUMBER) return read_as_number(layout, field, value);
-    Flaw flaw = read_time(field, layout->date_order, value);
-    if (kind == KIND_OPEN) return flaw == FLAW_SPELLING ? read_as_number(layout, field, value) : flaw;
-    return flaw == FLAW_NONE && value->kind != kind ? FLAW_SPELLING : flaw;
+    ParseError error = read_time(field, layout->date_order, value);
+    if (kind == KIND_OPEN) return error == PARSE_SPELLING ? read_as_number(layout, field, value) : error;
+    return error == PARSE_OK && value->kind != kind ? PARSE_SPELLING : error;
 }
 
 void convert_field(const Picker *picker, Kind kind, Text field, Value *value) {
     field = text_trimmed(field);
-    Flaw flaw = field.length ? read_as_kind(picker->layout, kind, field, value) : FLAW_SPELLING;
-    if (LIKELY(!flaw)) return;
-    value->kind = is_missing_text(field, picker->request) ? KIND_MISSING : KIND_FLAWED;
-    value->flaw = flaw;
+    ParseError error = field.length ? read_as_kind(picker->layout, kind, field, value) : PARSE_SPELLING;
+    if (LIKELY(!error)) return;
+    value->kind = is_missing_text(field, picker->request) ? KIND_MISSING : KIND_INVALID;
+    value->error = error;
 }
 
 static bool is_time_column(const Picker *picker, size_t index) {
@@ -30,13 +30,13 @@ static bool is_time_column(const Picker *picker, size_t index) {
 /* What --missing and a span of time make of a value that was read. */
 static void apply_flags(const Picker *picker, bool is_time, Text field, Value *value) {
     const Request *request = picker->request;
-    Moment ignored;
+    Timestamp ignored;
     if (value->kind == KIND_NUMBER ? !is_time && is_missing_number(&value->number, request)
                                    : is_missing_text(text_trimmed(field), request)) {
         value->kind = KIND_MISSING;
     } else if (value->kind == KIND_NUMBER && is_time && request->needs_instants &&
-               !moment_from_number(value->number, &ignored)) {
-        *value = (Value){.kind = KIND_FLAWED, .flaw = FLAW_NOT_AN_INSTANT};
+               !timestamp_from_number(value->number, &ignored)) {
+        *value = (Value){.kind = KIND_INVALID, .error = PARSE_NOT_AN_INSTANT};
     }
 }
 
@@ -63,7 +63,7 @@ HOT_FUNCTION void convert_column(Picker *picker, size_t index, Column *column) {
         /* A field with blanks around it, or a number in a rarer spelling, takes the second try. */
         bool is_read = kind == KIND_NUMBER
                            ? read_plain_number(field, mark, value) || read_printed_double(field, mark, value)
-                           : read_time(field, layout->date_order, value) == FLAW_NONE && value->kind == kind;
+                           : read_time(field, layout->date_order, value) == PARSE_OK && value->kind == kind;
         if (UNLIKELY(!is_read)) convert_row(picker, kind, row, field, value);
     }
     bool is_time = is_time_column(picker, index);

@@ -19,7 +19,7 @@ typedef struct {
     const Sample *sample;
     const Request *request;
     Layout *layout;
-    Problem *problem;
+    Error *error;
     Choice choices[ROLE_COUNT];
     bool *taken; /* for each column */
     bool lacks_key;
@@ -45,7 +45,7 @@ static void choose_position(Chooser *chooser, Role role, int position) {
 }
 
 static bool refuse(Chooser *chooser) {
-    list_columns(chooser->sample, chooser->layout->width, chooser->problem);
+    list_columns(chooser->sample, chooser->layout->width, chooser->error);
     return false;
 }
 
@@ -54,9 +54,8 @@ static bool choose_match(Chooser *chooser, Role role, Text name, NameMatch match
         choose(chooser, role, (int32_t)match.indexes[0], match.name);
         return true;
     }
-    problem_set(chooser->problem, STATUS_USAGE,
-                "the name \"%s\" fits columns %zu and %zu; give -%c a position", shown(name).string,
-                match.indexes[0] + 1, match.indexes[1] + 1, role_names[role][0]);
+    error_set(chooser->error, STATUS_USAGE, "the name \"%s\" fits columns %zu and %zu; give -%c a position",
+              shown(name).string, match.indexes[0] + 1, match.indexes[1] + 1, role_names[role][0]);
     return refuse(chooser);
 }
 
@@ -73,11 +72,11 @@ static bool choose_selector(Chooser *chooser, Role role, const Selector *selecto
     } else if (layout->format == FROM_XML && !distance) {
         choose(chooser, role, UNSEEN_ATTRIBUTE, selector->text);
     } else {
-        problem_set(chooser->problem, STATUS_USAGE, "there is no column \"%s\" for -%c%s",
-                    shown(selector->text).string, role_names[role][0],
-                    distance || layout->header_lines
-                        ? ""
-                        : ", and no header was found (--header says that the first line is one)");
+        error_set(chooser->error, STATUS_USAGE, "there is no column \"%s\" for -%c%s",
+                  shown(selector->text).string, role_names[role][0],
+                  distance || layout->header_lines
+                      ? ""
+                      : ", and no header was found (--header says that the first line is one)");
         return refuse(chooser);
     }
     return true;
@@ -99,7 +98,7 @@ static bool choose_by_flags(Chooser *chooser) {
 
 /* Chooses the free column with the first of `names` that the header has, and says whether there was one. */
 static bool choose_usual(Chooser *chooser, Role role, const char *const *names) {
-    for (; names && *names && !chooser->problem->status; names++) {
+    for (; names && *names && !chooser->error->status; names++) {
         NameMatch match =
             find_name(&chooser->sample->header, chooser->layout->width, text_of(*names), chooser->taken);
         if (match.count) return choose_match(chooser, role, text_of(*names), match);
@@ -128,7 +127,7 @@ static bool choose_by_names(Chooser *chooser) {
     }
     if (!choices[ROLE_VALUE].is_settled) choose_usual_values(chooser);
     if (!choices[ROLE_KEY].is_settled) choose_usual(chooser, ROLE_KEY, chooser->request->roles->key_names);
-    return !chooser->problem->status;
+    return !chooser->error->status;
 }
 
 static bool is_classic_column(const Layout *layout, const Column *column, const int positions[2]) {
@@ -159,9 +158,9 @@ static bool vet_classic_key(Chooser *chooser) {
     Choice *key = &chooser->choices[ROLE_KEY], *time = &chooser->choices[ROLE_TIME];
     int32_t index = key->columns[0].index;
     if (column_holds_dates(chooser->sample, index)) {
-        problem_set(chooser->problem, STATUS_FAILED,
-                    "column %d would be the key, but it holds dates; choose the columns with -k%s and -v",
-                    index + 1, time->count ? ", -t" : "");
+        error_set(chooser->error, STATUS_FAILED,
+                  "column %d would be the key, but it holds dates; choose the columns with -k%s and -v",
+                  index + 1, time->count ? ", -t" : "");
         return refuse(chooser);
     }
     if (chooser->request->roles->key == NEED_IF_FOUND && time->count &&
@@ -233,10 +232,9 @@ static bool close_open_role(Chooser *chooser, Role role) {
         choose(chooser, role, UNSEEN_ATTRIBUTE, text_of(names[0]));
         return true;
     }
-    problem_set(chooser->problem, STATUS_USAGE,
-                "cannot tell which column is the %s; choose it with -%c (--%s)%s", role_names[role],
-                role_names[role][0], role_names[role],
-                role == ROLE_TIME ? ", or keep the input's order with -t none" : "");
+    error_set(chooser->error, STATUS_USAGE, "cannot tell which column is the %s; choose it with -%c (--%s)%s",
+              role_names[role], role_names[role][0], role_names[role],
+              role == ROLE_TIME ? ", or keep the input's order with -t none" : "");
     return refuse(chooser);
 }
 
@@ -264,12 +262,12 @@ static void gather_schema(const Chooser *chooser) {
     schema->lacks_key = chooser->lacks_key;
 }
 
-bool guess_columns(const Sample *sample, Layout *layout, Problem *problem) {
+bool guess_columns(const Sample *sample, Layout *layout, Error *error) {
     Arena scratch = {0};
     Chooser chooser = {.sample = sample,
                        .request = sample->request,
                        .layout = layout,
-                       .problem = problem,
+                       .error = error,
                        .taken = arena_allocate_zeroed(&scratch, layout->width, sizeof(bool))};
     for (Role role = ROLE_KEY; role < ROLE_COUNT; role++) {
         chooser.choices[role].columns =

@@ -13,13 +13,13 @@ static FieldRange fields_of(const Layout *layout, const Column *column, const Sa
 }
 
 static Kind kind_of(Text field) {
-    if (field.length == 0) return KIND_FLAWED;
+    if (field.length == 0) return KIND_INVALID;
     Kind kind = time_kind_of(field);
-    return kind == KIND_FLAWED && is_spelled_as_number(field) ? KIND_NUMBER : kind;
+    return kind == KIND_INVALID && is_spelled_as_number(field) ? KIND_NUMBER : kind;
 }
 
 static Kind commonest_kind(const Sample *sample, const Layout *layout, const Column *column) {
-    size_t counts[KIND_FLAWED + 1] = {0};
+    size_t counts[KIND_INVALID + 1] = {0};
     for (size_t i = 0; i < sample->rows.count; i++) {
         const SampleLine *row = &sample->rows.items[i];
         for (FieldRange range = fields_of(layout, column, row); range.next < range.end; range.next++) {

@@ -26,7 +26,7 @@ static bool commas_are_all_decimal(Text text) {
         while (at < end && !is_space(*at)) at++;
         Text word = text_between(start, at);
         Value ignored;
-        if (text_holds(word, ',') && read_number(line_content(word), MARK_COMMA, &ignored) == FLAW_SPELLING)
+        if (text_holds(word, ',') && read_number(line_content(word), MARK_COMMA, &ignored) == PARSE_SPELLING)
             return false;
     }
     return true;

@@ -32,7 +32,7 @@ static void settle_width(const Sample *sample, Layout *layout) {
 static bool is_data(Text field, bool at_usual_width) {
     if (field.length == 0) return false;
     return (at_usual_width && starts_like_number(field)) || is_spelled_as_number(field) ||
-           time_kind_of(field) != KIND_FLAWED;
+           time_kind_of(field) != KIND_INVALID;
 }
 
 /* As in country,2022,2023. */

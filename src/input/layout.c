@@ -78,16 +78,16 @@ static void complete_schema(const Sample *sample, Layout *layout) {
     layout->inspects_every_line |= roles->reads == READS_TEXT && schema->counts[ROLE_TIME] == 0;
 }
 
-static bool check_span_time(const Layout *layout, const Request *request, Problem *problem) {
+static bool check_span_time(const Layout *layout, const Request *request, Error *error) {
     size_t count = layout->schema.counts[ROLE_TIME];
     if (!request->needs_instants || count == 1) return true;
-    return problem_set(
-        problem, STATUS_USAGE,
+    return error_set(
+        error, STATUS_USAGE,
         "a window that is a span of time needs one time column, and there are %zu; choose it with -t", count);
 }
 
-static bool settle_columns(const Sample *sample, Layout *layout, Problem *problem) {
-    if (!guess_columns(sample, layout, problem) || !check_span_time(layout, sample->request, problem))
+static bool settle_columns(const Sample *sample, Layout *layout, Error *error) {
+    if (!guess_columns(sample, layout, error) || !check_span_time(layout, sample->request, error))
         return false;
     guess_notation(sample, layout);
     complete_schema(sample, layout);
@@ -101,19 +101,19 @@ static bool has_any_selection(const Request *request) {
 }
 
 /* An export with no rows is fine, but a word of text in place of the data is not. */
-static bool settle_lone_header(const Sample *sample, Layout *layout, Problem *problem) {
+static bool settle_lone_header(const Sample *sample, Layout *layout, Error *error) {
     const Request *request = sample->request;
     Text name = column_name(&sample->header, 0);
     if (layout->width == 1 && request->header != HEADER_FIRST_LINE && !is_usual_name(name, request) &&
         !is_name_given_by_flag(name, request)) {
-        return problem_set(problem, STATUS_FAILED,
-                           "it holds no record, only the text \"%s\" (if that is a header, say --header)",
-                           shown(name).string);
+        return error_set(error, STATUS_FAILED,
+                         "it holds no record, only the text \"%s\" (if that is a header, say --header)",
+                         shown(name).string);
     }
     layout->schema.is_provisional = true;
-    if (settle_columns(sample, layout, problem)) return true;
+    if (settle_columns(sample, layout, error)) return true;
     if (has_any_selection(request) && request->selections[ROLE_VALUE].is_given) return false;
-    *problem = (Problem){0};
+    *error = (Error){0};
     if (!request->roles->passes_rows) return true;
     /* With no values to go by the roles stay open, but the header can still pass through. */
     schema_assume(&layout->schema, request, &layout->arena);
@@ -122,46 +122,45 @@ static bool settle_lone_header(const Sample *sample, Layout *layout, Problem *pr
     return true;
 }
 
-static bool settle_text(Sample *sample, Layout *layout, bool is_whole, Problem *problem) {
+static bool settle_text(Sample *sample, Layout *layout, bool is_whole, Error *error) {
     const Request *request = sample->request;
     layout->format = FROM_TEXT;
     layout->dialect = (Dialect){guess_separator(sample), !request->ignores_quotes};
     layout->width_rule = request->is_ragged ? WIDTH_FREE : WIDTH_FIXED;
     sample_split(sample, layout->dialect);
     if (sample->rows.count == 0) {
-        return is_whole || problem_set(problem, STATUS_FAILED,
-                                       "its first lines hold no record (--skip-lines passes over them)");
+        return is_whole || error_set(error, STATUS_FAILED,
+                                     "its first lines hold no record (--skip-lines passes over them)");
     }
     guess_shape(sample, layout);
     bool is_lone_header = is_whole && sample->rows.count == 0 &&
                           !text_holds(text_after(sample->text, layout->preamble_length), '"');
-    return is_lone_header ? settle_lone_header(sample, layout, problem)
-                          : settle_columns(sample, layout, problem);
+    return is_lone_header ? settle_lone_header(sample, layout, error) : settle_columns(sample, layout, error);
 }
 
-static bool settle_xml(Sample *sample, Layout *layout, bool is_whole, Problem *problem) {
+static bool settle_xml(Sample *sample, Layout *layout, bool is_whole, Error *error) {
     const Selection *values = &sample->request->selections[ROLE_VALUE];
     layout->format = FROM_XML;
     layout->element = arena_copy(&layout->arena, element_name(sample->request));
     if (values->is_given && values->count == 0)
-        return problem_set(problem, STATUS_USAGE, "-v all is for text; in XML, name an attribute");
+        return error_set(error, STATUS_USAGE, "-v all is for text; in XML, name an attribute");
     sample_split_xml(sample, layout->element);
     list_attributes(sample, layout);
     layout->width = sample->header.items->width;
     layout->schema.is_provisional = is_whole && sample->rows.count == 0;
-    return settle_columns(sample, layout, problem);
+    return settle_columns(sample, layout, error);
 }
 
-bool layout_settle(Layout *layout, const Head *head, const Request *request, Problem *problem) {
+bool layout_settle(Layout *layout, const Head *head, const Request *request, Error *error) {
     *layout = (Layout){.format = request->format};
     if (request->format == FROM_STAGE_LINES || head->text.length == 0) return true;
     layout->file_key = file_key(head->name, &layout->arena);
     Sample sample = {.request = request, .text = sample_text(head->text)};
     if (text_holds(sample.text, '\0'))
-        return problem_set(problem, STATUS_FAILED, "it holds %s", stop_message(STOP_AT_NUL));
+        return error_set(error, STATUS_FAILED, "it holds %s", stop_message(STOP_AT_NUL));
     bool is_whole = head->is_whole && sample.text.length == head->text.length;
-    bool is_settled = head_is_xml(head->text, request) ? settle_xml(&sample, layout, is_whole, problem)
-                                                       : settle_text(&sample, layout, is_whole, problem);
+    bool is_settled = head_is_xml(head->text, request) ? settle_xml(&sample, layout, is_whole, error)
+                                                       : settle_text(&sample, layout, is_whole, error);
     arena_free(&sample.arena);
     return is_settled;
 }

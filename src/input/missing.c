@@ -1,8 +1,8 @@
 #include "mrtool/input/missing.h"
 
 static bool read_flag_number(Text text, Value *value) {
-    return read_plain_number(text, '.', value) || read_number(text, MARK_POINT, value) == FLAW_NONE ||
-           read_number(text, MARK_COMMA, value) == FLAW_NONE;
+    return read_plain_number(text, '.', value) || read_number(text, MARK_POINT, value) == PARSE_OK ||
+           read_number(text, MARK_COMMA, value) == PARSE_OK;
 }
 
 bool is_missing_text(Text text, const Request *request) {

@@ -78,16 +78,16 @@ Text column_name(const SampleLines *header, int64_t index) {
     return TEXT("");
 }
 
-void list_columns(const Sample *sample, size_t width, Problem *problem) {
-    problem_append(problem, ". Its columns are:");
+void list_columns(const Sample *sample, size_t width, Error *error) {
+    error_append(error, ". Its columns are:");
     for (size_t column = 0; column < width; column++) {
-        if (strlen(problem->message) + 2 * sizeof(Shown) > sizeof problem->message) {
-            problem_append(problem, "\n  and %zu more", width - column);
+        if (strlen(error->message) + 2 * sizeof(Shown) > sizeof error->message) {
+            error_append(error, "\n  and %zu more", width - column);
             return;
         }
         Text name = column_name(&sample->header, (int64_t)column),
              example = column_name(&sample->rows, (int64_t)column);
-        problem_append(problem, "\n  %2zu  %s%s\"%s\"", column + 1, shown(name).string,
-                       name.length ? ": " : "", shown(example).string);
+        error_append(error, "\n  %2zu  %s%s\"%s\"", column + 1, shown(name).string, name.length ? ": " : "",
+                     shown(example).string);
     }
 }

@@ -93,7 +93,7 @@ static size_t first_flawed_field(Picker *picker, size_t first, size_t end) {
         Value value;
         convert_field(picker, column->kind, scanner_field(&picker->scanner, field, &picker->rows.arena),
                       &value);
-        if (value.kind == KIND_FLAWED && !is_key_field(picker->layout, field - first)) return field;
+        if (value.kind == KIND_INVALID && !is_key_field(picker->layout, field - first)) return field;
     }
     return end;
 }

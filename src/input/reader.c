@@ -111,7 +111,7 @@ static void finish(Reader *reader) {
     report->attributes_seen = picker->attributes_seen;
     report->other_elements = picker->xml.other_starts;
     if (!picker->stop || report->is_fatal) return;
-    problem_set(&report->problem, STATUS_FAILED, "%s", stop_message(picker->stop));
+    error_set(&report->error, STATUS_FAILED, "%s", stop_message(picker->stop));
     reader_locate_problem(reader, picker->stop_at);
     report->is_fatal = true;
     report->is_skippable = false;

@@ -49,39 +49,39 @@ static bool pass_the_same_columns(const Schema *one, const Schema *other) {
     return true;
 }
 
-static bool adopt_kinds(Schema *schema, const Schema *other, Problem *problem) {
+static bool adopt_kinds(Schema *schema, const Schema *other, Error *error) {
     for (size_t i = 0; i < schema_column_count(schema); i++) {
         Kind *kind = &schema->columns[i].kind, found = other->columns[i].kind;
         if (*kind == KIND_OPEN) *kind = found;
         if (found == KIND_OPEN || found == *kind) continue;
-        return problem_set(problem, STATUS_FAILED,
-                           "a column holds %s where the input before it holds %s, and the two have no order "
-                           "(choose other columns with -t or -v)",
-                           kind_name(found), kind_name(*kind));
+        return error_set(error, STATUS_FAILED,
+                         "a column holds %s where the input before it holds %s, and the two have no order "
+                         "(choose other columns with -t or -v)",
+                         kind_name(found), kind_name(*kind));
     }
     return true;
 }
 
-bool schema_adopt(Schema *schema, const Schema *other, Arena *arena, Problem *problem) {
+bool schema_adopt(Schema *schema, const Schema *other, Arena *arena, Error *error) {
     if (!other->columns || (schema->columns && other->is_provisional)) return true;
     if (!schema->columns || schema->is_provisional) {
         copy_schema(schema, other, arena);
         return true;
     }
     if (memcmp(schema->counts, other->counts, sizeof schema->counts) != 0) {
-        return problem_set(problem, STATUS_USAGE,
-                           "it has %zu key and %zu time columns, but the input before it has %zu and %zu "
-                           "(choose them with -k and -t; -k :file keys rows by their file)",
-                           other->counts[ROLE_KEY], other->counts[ROLE_TIME], schema->counts[ROLE_KEY],
-                           schema->counts[ROLE_TIME]);
+        return error_set(error, STATUS_USAGE,
+                         "it has %zu key and %zu time columns, but the input before it has %zu and %zu "
+                         "(choose them with -k and -t; -k :file keys rows by their file)",
+                         other->counts[ROLE_KEY], other->counts[ROLE_TIME], schema->counts[ROLE_KEY],
+                         schema->counts[ROLE_TIME]);
     }
     if (!pass_the_same_columns(schema, other)) {
-        return problem_set(problem, STATUS_FAILED,
-                           "its columns differ from those of the input before it, so their rows cannot share "
-                           "one output (run each by itself)");
+        return error_set(error, STATUS_FAILED,
+                         "its columns differ from those of the input before it, so their rows cannot share "
+                         "one output (run each by itself)");
     }
     if (other->has_header && !schema->has_header) take_names(schema, other, arena);
-    return adopt_kinds(schema, other, problem);
+    return adopt_kinds(schema, other, error);
 }
 
 void schema_pack(Buffer *out, const Schema *schema) {

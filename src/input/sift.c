@@ -29,7 +29,7 @@ static bool is_footer(const Reader *reader, size_t row, Text line) {
 }
 
 void reader_locate_problem(Reader *reader, const char *at) {
-    reader->report->problem_line = count_lines(text_between(reader->text.bytes, at));
+    reader->report->error_line = count_lines(text_between(reader->text.bytes, at));
 }
 
 /* Accounts for a bad row, and returns whether the report wants to hear what is wrong with it. */
@@ -52,7 +52,7 @@ static bool reject(Reader *reader, Text line, bool is_skippable) {
 static bool is_of_rival_kind(const Picker *picker, size_t column, size_t row) {
     Text field = text_trimmed(picker->rows.fields[column * BATCH_ROWS + row]);
     return picker->layout->schema.columns[column].kind == KIND_OPEN &&
-           (is_spelled_as_number(field) || time_kind_of(field) != KIND_FLAWED);
+           (is_spelled_as_number(field) || time_kind_of(field) != KIND_INVALID);
 }
 
 /* What a row's times and values amount to. */
@@ -75,7 +75,7 @@ static Findings examine_values(const Reader *reader, size_t row) {
                 findings.missing_values++;
             continue;
         }
-        bool is_question = value->flaw >= FLAW_WHICH_MARK || is_of_rival_kind(&reader->picker, i, row);
+        bool is_question = value->error >= PARSE_WHICH_MARK || is_of_rival_kind(&reader->picker, i, row);
         if (findings.flawed == SIZE_MAX || (is_question && !findings.is_question)) findings.flawed = i;
         findings.is_question |= is_question;
     }
@@ -90,7 +90,7 @@ static bool keeps_doubtful_row(Reader *reader, size_t row, Text line) {
     if (findings.flawed != SIZE_MAX) {
         if (reject(reader, line, !findings.is_question)) {
             complain_of_field(picker, row, findings.flawed, schema->columns[findings.flawed].kind,
-                              &reader->report->problem);
+                              &reader->report->error);
         }
         return false;
     }
@@ -124,7 +124,7 @@ static bool keeps_row(Reader *reader, size_t row) {
         tally->records--;
         tally->footers++;
     } else if (reject(reader, line, verdict < ROW_CUT_TAG)) {
-        complain_of_row(picker, row, line, &reader->report->problem);
+        complain_of_row(picker, row, line, &reader->report->error);
     }
     return false;
 }

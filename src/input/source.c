@@ -23,7 +23,7 @@ static void abandon(Source *source) {
 }
 
 static void refuse_long_record(Source *source) {
-    problem_set(&source->fault, STATUS_FAILED, "%s", stop_message(STOP_AT_LONG_RECORD));
+    error_set(&source->fault, STATUS_FAILED, "%s", stop_message(STOP_AT_LONG_RECORD));
     abandon(source);
 }
 
@@ -132,8 +132,8 @@ static size_t settle(Source *source, Text text) {
     source->layout = source->pattern ? &source->pattern->layout : &source->own_layout;
     if (source->pattern) return source->layout->schema.columns ? 0 : text.length;
     Head head = {text, source->stream.has_ended && !source->fault.status, source->path};
-    Problem problem = {0};
-    if (layout_settle(&source->own_layout, &head, source->request, &problem)) {
+    Error error = {0};
+    if (layout_settle(&source->own_layout, &head, source->request, &error)) {
         source->first_line += source->own_layout.preamble_lines;
         return source->own_layout.schema.columns || source->layout->format == FROM_STAGE_LINES
                    ? source->own_layout.preamble_length
@@ -143,7 +143,7 @@ static size_t settle(Source *source, Text text) {
     if (source->fault.status) {
         source->first_line += count_lines(text);
     } else {
-        source->fault = problem;
+        source->fault = error;
         source->fault_has_line = false;
     }
     stream_close(&source->stream);

@@ -20,7 +20,7 @@ bool encoding_is_known(const char *encoding) {
 
 static void record_errno(Stream *stream, const char *verb) {
     if (!stream->fault->status)
-        problem_set(stream->fault, STATUS_FAILED, "cannot %s it: %s", verb, strerror(errno));
+        error_set(stream->fault, STATUS_FAILED, "cannot %s it: %s", verb, strerror(errno));
 }
 
 void stream_close(Stream *stream) {
@@ -31,7 +31,7 @@ void stream_close(Stream *stream) {
     buffer_free(&stream->raw);
 }
 
-void stream_open(Stream *stream, const char *path, const char *encoding, Problem *fault) {
+void stream_open(Stream *stream, const char *path, const char *encoding, Error *fault) {
     *stream = (Stream){.descriptor = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY),
                        .fault = fault};
     struct stat status;
@@ -51,8 +51,8 @@ static void check_not_cut_short(Stream *stream) {
     struct stat status;
     if (stream->bytes_read < stream->size && fstat(stream->descriptor, &status) == 0 &&
         (uint64_t)status.st_size < stream->size) {
-        problem_set(stream->fault, STATUS_FAILED,
-                    "it was cut short while being read (run again once it is whole)");
+        error_set(stream->fault, STATUS_FAILED,
+                  "it was cut short while being read (run again once it is whole)");
     }
 }
 
@@ -77,10 +77,9 @@ static bool read_converted(Stream *stream, Buffer *out) {
         buffer_end_at(out, at);
     } while (converted == (size_t)-1 && errno == E2BIG);
     if (left && (errno == EILSEQ || !has_more) && !stream->fault->status) {
-        return problem_set(stream->fault, STATUS_FAILED,
-                           "the bytes \"%s\" are not %s (name the file's real encoding with --encoding)",
-                           shown((Text){in, smaller(left, 4)}).string,
-                           shown(text_of(stream->encoding)).string);
+        return error_set(stream->fault, STATUS_FAILED,
+                         "the bytes \"%s\" are not %s (name the file's real encoding with --encoding)",
+                         shown((Text){in, smaller(left, 4)}).string, shown(text_of(stream->encoding)).string);
     }
     buffer_drop_front(&stream->raw, stream->raw.length - left);
     return has_more;

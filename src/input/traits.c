@@ -30,7 +30,9 @@ static bool most_values(const Sample *sample, int64_t index, bool (*are)(Text)) 
     return 2 * such > present;
 }
 
-static bool is_numeric(Text field) { return starts_like_number(field) && time_kind_of(field) == KIND_FLAWED; }
+static bool is_numeric(Text field) {
+    return starts_like_number(field) && time_kind_of(field) == KIND_INVALID;
+}
 static bool is_date(Text field) { return time_kind_of(field) == KIND_DATE; }
 
 bool column_holds_numbers(const Sample *sample, int64_t index) {

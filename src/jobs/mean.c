@@ -35,15 +35,15 @@ static void emit(const Scope *scope, const void *states, RowWriter *out, Arena *
     }
 }
 
-static void label(const Scope *scope, Form *form) {
+static void label(const Scope *scope, OutputFormat *form) {
     size_t count = scope->schema->counts[ROLE_VALUE];
     for (size_t i = 0; i < count; i++) {
         Text name = schema_columns(scope->schema, ROLE_VALUE)[i].name;
         if (name.length == 0) name = TEXT("value");
         if (count == 1)
-            form_add_label(form, TEXT(""), "mean");
+            output_format_add_label(form, TEXT(""), "mean");
         else
-            form_add_label(form, TEXT(""), "mean_%.*s", (int)name.length, name.bytes);
+            output_format_add_label(form, TEXT(""), "mean_%.*s", (int)name.length, name.bytes);
     }
 }
 

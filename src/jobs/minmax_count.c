@@ -10,9 +10,9 @@ typedef struct {
 /* Of two spellings of one instant the one that sorts first is kept, whichever came first. */
 static bool is_better_spelled(const Value *value, const Value *held) {
     if (value_shape(value) == value_shape(held)) return false;
-    char one[MOMENT_ROOM], other[MOMENT_ROOM];
-    return text_compare(text_between(one, moment_print(one, &value->moment)),
-                        text_between(other, moment_print(other, &held->moment))) < 0;
+    char one[TIMESTAMP_ROOM], other[TIMESTAMP_ROOM];
+    return text_compare(text_between(one, timestamp_print(one, &value->timestamp)),
+                        text_between(other, timestamp_print(other, &held->timestamp))) < 0;
 }
 
 static inline void widen(Bounds *bounds, const Value *least, const Value *greatest, uint64_t count) {
@@ -55,11 +55,11 @@ static void emit(const Scope *scope, const void *states, RowWriter *out, Arena *
     row_decimal(out, (Decimal){bounds->count, 0}, KEEP_ZEROS);
 }
 
-static void label(const Scope *scope, Form *form) {
+static void label(const Scope *scope, OutputFormat *form) {
     (void)scope;
-    form_add_label(form, TEXT(""), "min");
-    form_add_label(form, TEXT(""), "max");
-    form_add_label(form, TEXT(""), "count");
+    output_format_add_label(form, TEXT(""), "min");
+    output_format_add_label(form, TEXT(""), "max");
+    output_format_add_label(form, TEXT(""), "count");
 }
 
 const Job minmax_count_job = {

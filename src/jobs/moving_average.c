@@ -104,13 +104,13 @@ static void refuse_repeated_times(Series *series, const Stretch *stretch) {
     keep_item(&series->last, stretch->rows[stretch->count - 1]);
 }
 
-static void read_moment(Item row, Moment *moment) {
+static void read_moment(Item row, Timestamp *timestamp) {
     Value time;
     read_first_time(row, &time);
     if (time.kind == KIND_NUMBER)
-        moment_from_number(time.number, moment);
+        timestamp_from_number(time.number, timestamp);
     else
-        *moment = time.moment;
+        *timestamp = time.timestamp;
 }
 
 HOT_FUNCTION static void advance(void *state, const Scope *scope, const Stretch *stretch) {
@@ -123,7 +123,7 @@ HOT_FUNCTION static void advance(void *state, const Scope *scope, const Stretch 
         const Item *rows = stretch->rows + done;
         count = vacancy.count;
         for (size_t i = 0; i < count; i++) vacancy.values[i] = value_of(rows[i]);
-        for (size_t i = 0; vacancy.moments && i < count; i++) read_moment(rows[i], &vacancy.moments[i]);
+        for (size_t i = 0; vacancy.timestamps && i < count; i++) read_moment(rows[i], &vacancy.timestamps[i]);
         windows_advance(windows, count, (Average *)stretch->results + done * windows->window_count,
                         stretch->arena);
     }
@@ -217,12 +217,12 @@ static void plot(const Scope *scope, const Stretch *stretch, Chart *chart) {
     }
 }
 
-static void label(const Scope *scope, Form *form) {
+static void label(const Scope *scope, OutputFormat *form) {
     for (size_t i = 0; i < scope->schema->counts[ROLE_TIME]; i++)
-        form_add_label(form, schema_columns(scope->schema, ROLE_TIME)[i].name, "time");
+        output_format_add_label(form, schema_columns(scope->schema, ROLE_TIME)[i].name, "time");
     for (size_t i = 0; i < scope->query->span_count; i++) {
         Text name = scope->query->spans[i].name;
-        form_add_label(form, TEXT(""), "sma_%.*s", (int)name.length, name.bytes);
+        output_format_add_label(form, TEXT(""), "sma_%.*s", (int)name.length, name.bytes);
     }
 }
 

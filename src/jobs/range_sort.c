@@ -115,7 +115,7 @@ static void write_carefully(const Scope *scope, Item row, RowWriter *out) {
 HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     const Placement *placements = needs_placing(scope->query) ? stretch->results : NULL;
     /* A number or a time holds nothing that the other forms would escape. */
-    const bool needs_care = out->kind == FORM_JSONL || out->kind == FORM_CSV;
+    const bool needs_care = out->kind == TO_JSONL || out->kind == TO_CSV;
     for (size_t i = 0; i < stretch->count; i++) {
         Item row = stretch_row(stretch, i);
         if (placements && placements[i] == DROPPED) continue;

@@ -23,14 +23,14 @@ static void emit(const Scope *scope, const void *states, RowWriter *out, Arena *
     row_sum(out, &total);
 }
 
-static void label(const Scope *scope, Form *form) {
+static void label(const Scope *scope, OutputFormat *form) {
     size_t count = scope->schema->counts[ROLE_VALUE];
     for (size_t i = 0; i < count; i++) {
         const char *direction = i == 0 ? "up" : "down";
-        form_add_label(form, schema_columns(scope->schema, ROLE_VALUE)[i].name, "%s",
-                       count == 2 ? direction : "value");
+        output_format_add_label(form, schema_columns(scope->schema, ROLE_VALUE)[i].name, "%s",
+                                count == 2 ? direction : "value");
     }
-    form_add_label(form, TEXT(""), "total");
+    output_format_add_label(form, TEXT(""), "total");
 }
 
 const Job traffic_sum_job = {

@@ -58,7 +58,7 @@ static void advance(void *state, const Scope *scope, const Stretch *stretch) {
 
 static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     const Text *changes = stretch->results;
-    bool is_rectangular = out->form->has_header || out->kind == FORM_JSONL || out->kind == FORM_CSV;
+    bool is_rectangular = out->form->has_header || out->kind == TO_JSONL || out->kind == TO_CSV;
     for (size_t i = 0; i < stretch->count; i++) {
         pass_row(scope, ROLE_TIME, stretch->rows[i], fields_of(stretch->rows[i]), out);
         if (changes[i].bytes)
@@ -69,9 +69,9 @@ static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     }
 }
 
-static void label(const Scope *scope, Form *form) {
+static void label(const Scope *scope, OutputFormat *form) {
     (void)scope;
-    form_add_label(form, TEXT(""), "previous");
+    output_format_add_label(form, TEXT(""), "previous");
 }
 
 const Job version_diff_job = {

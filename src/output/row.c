@@ -2,17 +2,16 @@
 
 #include "mrtool/output/escape.h"
 
-void row_writer_start(RowWriter *writer, const Form *form) {
-    static const char separators[][2] = {[FORM_TSV] = {'\t', '\t'},
-                                         [FORM_CSV] = {',', ','},
-                                         [FORM_JSONL] = {',', ','},
-                                         [FORM_TABLE] = {'\t', '\t'},
-                                         [FORM_KV] = {'\t', ','}};
-    static const char specials[COUNT_OF(separators)][2] = {
-        [FORM_CSV] = {',', '"'}, [FORM_JSONL] = {'"', '\\'}};
+void row_writer_start(RowWriter *writer, const OutputFormat *form) {
+    static const char separators[][2] = {[TO_TSV] = {'\t', '\t'},
+                                         [TO_CSV] = {',', ','},
+                                         [TO_JSONL] = {',', ','},
+                                         [TO_TABLE] = {'\t', '\t'},
+                                         [TO_KV] = {'\t', ','}};
+    static const char specials[COUNT_OF(separators)][2] = {[TO_CSV] = {',', '"'}, [TO_JSONL] = {'"', '\\'}};
     *writer = (RowWriter){.form = form,
                           .kind = form->kind,
-                          .checks_utf8 = form->kind == FORM_JSONL || form->escapes_controls,
+                          .checks_utf8 = form->kind == TO_JSONL || form->escapes_controls,
                           .limit = SIZE_MAX};
     memcpy(writer->separators, separators[form->kind], 2);
     memcpy(writer->specials, specials[form->kind], 2);
@@ -81,11 +80,11 @@ static void escape_for_csv_on_terminal(RowWriter *writer, Text text) {
 static void write_escaped(RowWriter *writer, Text text) {
     Buffer *out = &writer->bytes;
     buffer_end_at(out, row_open_cell(writer, 0));
-    if (writer->kind == FORM_JSONL)
+    if (writer->kind == TO_JSONL)
         escape_for_json(out, text);
-    else if (writer->kind == FORM_CSV && writer->form->escapes_controls)
+    else if (writer->kind == TO_CSV && writer->form->escapes_controls)
         escape_for_csv_on_terminal(writer, text);
-    else if (writer->kind == FORM_CSV)
+    else if (writer->kind == TO_CSV)
         escape_for_csv(out, text, writer->form->is_verbatim);
     else if (writer->form->escapes_controls)
         escape_for_terminal(out, text);
@@ -95,7 +94,7 @@ static void write_escaped(RowWriter *writer, Text text) {
 }
 
 HOT_INLINE void write_unescaped(RowWriter *writer, Text text, bool is_string) {
-    bool is_quoted = is_string && writer->kind == FORM_JSONL;
+    bool is_quoted = is_string && writer->kind == TO_JSONL;
     char *out = row_open_cell(writer, text.length + 40);
     *out = '"';
     out = copy_padded(out + is_quoted, text);
@@ -112,7 +111,7 @@ void row_cell(RowWriter *writer, Cell cell) {
 
 /* The text holds no special byte. */
 HOT_INLINE void write_ordinary(RowWriter *writer, Text text) {
-    if (UNLIKELY(writer->kind == FORM_CSV && may_start_formula(text.bytes[0])))
+    if (UNLIKELY(writer->kind == TO_CSV && may_start_formula(text.bytes[0])))
         write_escaped(writer, text);
     else
         write_unescaped(writer, text, true);
@@ -129,7 +128,7 @@ void row_text(RowWriter *writer, Text text) {
 HOT_INLINE bool write_all_ordinary(RowWriter *writer, Text texts) {
     char *out = buffer_room(&writer->bytes, texts.length + 16);
     const char separator = writer->separators[1];
-    const bool guards_formulas = writer->kind == FORM_CSV;
+    const bool guards_formulas = writer->kind == TO_CSV;
     size_t divisions = 0;
     for (size_t at = 0; at < texts.length; at += 16) {
         Vector bytes = vector_load(texts.bytes + at), divides = vector_equal(bytes, '\0');
@@ -148,7 +147,7 @@ HOT_INLINE bool write_all_ordinary(RowWriter *writer, Text texts) {
 }
 
 void row_texts(RowWriter *writer, Text texts) {
-    if (writer->kind != FORM_JSONL && writer->kind != FORM_KV && write_all_ordinary(writer, texts)) return;
+    if (writer->kind != TO_JSONL && writer->kind != TO_KV && write_all_ordinary(writer, texts)) return;
     for (;;) {
         Text text = {texts.bytes, ordinary_length(writer, texts)};
         if (LIKELY(text.length == texts.length || texts.bytes[text.length] == '\0')) {
@@ -164,14 +163,14 @@ void row_texts(RowWriter *writer, Text texts) {
 
 void row_absent(RowWriter *writer) {
     char *out = row_open_cell(writer, 8);
-    row_close_cell(writer, writer->kind == FORM_JSONL ? stpcpy(out, "null") : out);
+    row_close_cell(writer, writer->kind == TO_JSONL ? stpcpy(out, "null") : out);
 }
 
 void row_end_specially(RowWriter *writer) {
     Buffer *out = &writer->bytes;
     /* A CSV row of one empty cell would pass for a blank line. */
     bool is_empty = out->length == 1 || out->bytes[out->length - 2] == '\n';
-    if (writer->kind == FORM_CSV && !is_empty) return;
+    if (writer->kind == TO_CSV && !is_empty) return;
     out->length--;
-    buffer_append(out, writer->kind == FORM_CSV ? TEXT("\"\"\n") : TEXT("}\n"));
+    buffer_append(out, writer->kind == TO_CSV ? TEXT("\"\"\n") : TEXT("}\n"));
 }

@@ -1,23 +1,23 @@
 #include "mrtool/output/sink.h"
 
-void sink_start(Sink *sink, Replacement *output, size_t part_count, FormKind kind, Text header) {
+void sink_start(Sink *sink, AtomicFile *output, size_t part_count, OutputKind kind, Text header) {
     *sink =
-        (Sink){.output = output, .part_count = part_count, .header = header, .is_table = kind == FORM_TABLE};
-    if (sink->is_table) table_start(&sink->table);
+        (Sink){.output = output, .part_count = part_count, .header = header, .is_table = kind == TO_TABLE};
+    if (sink->is_table) aligner_start(&sink->aligner);
 }
 
 static void write_aligned(Sink *sink) {
-    replacement_write(sink->output, buffer_text(&sink->aligned));
+    atomic_file_write(sink->output, buffer_text(&sink->aligned));
     sink->aligned.length = 0;
 }
 
 /* Alignment can make rows many times longer, so a table is written a little at a time. */
 static void write_lines(Sink *sink, Text lines) {
-    if (!sink->is_table) replacement_write(sink->output, lines);
+    if (!sink->is_table) atomic_file_write(sink->output, lines);
     while (sink->is_table && lines.length) {
         const char *enough = lines.bytes + smaller(lines.length - 1, 32 * KIBIBYTE);
         size_t length = (size_t)(find_either(enough, text_end(lines), '\n', '\n') + 1 - lines.bytes);
-        table_add(&sink->table, (Text){lines.bytes, length}, &sink->aligned);
+        aligner_add(&sink->aligner, (Text){lines.bytes, length}, &sink->aligned);
         lines = text_after(lines, length);
         if (sink->aligned.length > 256 * KIBIBYTE) write_aligned(sink);
     }
@@ -25,14 +25,14 @@ static void write_lines(Sink *sink, Text lines) {
 
 static void end_part(Sink *sink) {
     if (!sink->is_table || !sink->started) return;
-    table_end(&sink->table, &sink->aligned);
+    aligner_end(&sink->aligner, &sink->aligned);
     write_aligned(sink);
 }
 
 static void start_parts(Sink *sink, size_t count) {
     for (; sink->started < count; sink->started++) {
         end_part(sink);
-        if (sink->part_count) replacement_start_part(sink->output);
+        if (sink->part_count) atomic_file_start_part(sink->output);
         write_lines(sink, sink->header);
     }
 }
@@ -52,6 +52,6 @@ void sink_take(Sink *sink, RowWriter *writer) {
 void sink_finish(Sink *sink) {
     start_parts(sink, larger(sink->part_count, 1));
     end_part(sink);
-    table_free(&sink->table);
+    aligner_free(&sink->aligner);
     buffer_free(&sink->aligned);
 }

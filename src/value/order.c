@@ -18,7 +18,7 @@ uint64_t long_order_distance(Uint128 magnitude, int exponent) {
 void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]) {
     bool is_number = value->kind == KIND_NUMBER;
     Uint128 rest =
-        is_number ? all_digits(magnitude_of(value->number.coefficient)) : value->moment.nanoseconds;
+        is_number ? all_digits(magnitude_of(value->number.coefficient)) : value->timestamp.nanoseconds;
     if (reversed != (is_number && value->number.coefficient < 0)) rest = ~rest;
     store_big_endian(remainder, (uint64_t)(rest >> 64));
     store_big_endian(remainder + 8, (uint64_t)rest);

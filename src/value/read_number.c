@@ -125,48 +125,48 @@ static bool take_suffix(Reading *reading, bool had_currency) {
     return !had_currency && take_currency(&reading->rest) && reading->rest.length == 0;
 }
 
-static inline Flaw check_limits(Reading *reading) {
-    if (reading->has_overflowed) return FLAW_TOO_MANY_DIGITS;
+static inline ParseError check_limits(Reading *reading) {
+    if (reading->has_overflowed) return PARSE_TOO_MANY_DIGITS;
     if (reading->magnitude == 0) {
         if (reading->exponent > 0 || reading->exponent < -DECIMAL_DIGITS) reading->exponent = 0;
-        return FLAW_NONE;
+        return PARSE_OK;
     }
     if (LIKELY(reading->exponent >= -DECIMAL_POWER_LIMIT &&
                reading->exponent <= DECIMAL_POWER_LIMIT - DECIMAL_DIGITS))
-        return FLAW_NONE;
+        return PARSE_OK;
     int digits = digit_count(reading->magnitude);
     int64_t power = digits - 1 + reading->exponent;
     bool is_greatest = power == DECIMAL_POWER_LIMIT && reading->magnitude == power_of_ten(digits - 1);
-    return (power >= -DECIMAL_POWER_LIMIT && power < DECIMAL_POWER_LIMIT) || is_greatest ? FLAW_NONE
-                                                                                         : FLAW_OUT_OF_RANGE;
+    return (power >= -DECIMAL_POWER_LIMIT && power < DECIMAL_POWER_LIMIT) || is_greatest ? PARSE_OK
+                                                                                         : PARSE_OUT_OF_RANGE;
 }
 
 /* Flattened, so that the reading stays in registers. */
-__attribute__((flatten)) static Flaw read_with_mark(Text text, char mark, Value *value) {
+__attribute__((flatten)) static ParseError read_with_mark(Text text, char mark, Value *value) {
     Reading reading = {.rest = text};
     bool negative, has_currency = take_prefix(&reading.rest, &negative);
-    if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return FLAW_SPELLING;
-    if (reading.rest.length && !take_suffix(&reading, has_currency)) return FLAW_SPELLING;
-    Flaw flaw = check_limits(&reading);
-    if (flaw) return flaw;
+    if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return PARSE_SPELLING;
+    if (reading.rest.length && !take_suffix(&reading, has_currency)) return PARSE_SPELLING;
+    ParseError error = check_limits(&reading);
+    if (error) return error;
     Int128 sign = -(Int128)negative;
     value->number = (Decimal){((Int128)reading.magnitude ^ sign) - sign, (int32_t)reading.exponent};
     value->kind = KIND_NUMBER;
-    return FLAW_NONE;
+    return PARSE_OK;
 }
 
 static bool is_spelled_with(Text text, char mark) {
     Value ignored;
-    return read_plain_number(text, mark, &ignored) || read_with_mark(text, mark, &ignored) != FLAW_SPELLING;
+    return read_plain_number(text, mark, &ignored) || read_with_mark(text, mark, &ignored) != PARSE_SPELLING;
 }
 
-Flaw read_number(Text text, DecimalMark mark, Value *value) {
-    Flaw flaw = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
-    if (mark == MARK_POINT || mark == MARK_COMMA) return flaw;
-    if (flaw == FLAW_SPELLING) return is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
+ParseError read_number(Text text, DecimalMark mark, Value *value) {
+    ParseError error = read_with_mark(text, mark == MARK_COMMA ? ',' : '.', value);
+    if (mark == MARK_POINT || mark == MARK_COMMA) return error;
+    if (error == PARSE_SPELLING) return is_spelled_with(text, ',') ? PARSE_WHICH_MARK : error;
     bool is_suspect = (mark != MARK_UNSETTLED_IN_CSV && text_holds(text, ',')) ||
                       (mark == MARK_IN_DOUBT && text_holds(text, '.'));
-    return is_suspect && is_spelled_with(text, ',') ? FLAW_WHICH_MARK : flaw;
+    return is_suspect && is_spelled_with(text, ',') ? PARSE_WHICH_MARK : error;
 }
 
 DecimalMark mark_shown_by(Text text) {

@@ -9,7 +9,7 @@ typedef struct {
     unsigned hour, minute, second, nanoseconds;
     Parts parts;
     unsigned fraction_digits, zone;
-    Flaw flaw; /* found in a text that may yet prove to be no time at all */
+    ParseError error; /* found in a text that may yet prove to be no time at all */
 } Reading;
 
 static inline char peek(const Reading *reading) {
@@ -129,7 +129,7 @@ static bool take_date_after_year(Reading *reading) {
 
 static void place_day_and_month(Reading *reading, unsigned first, unsigned second, DateOrder order) {
     if (order == ORDER_UNSETTLED) {
-        if (first != second && first - 1 < 12 && second - 1 < 12) reading->flaw = FLAW_WHICH_DATE_ORDER;
+        if (first != second && first - 1 < 12 && second - 1 < 12) reading->error = PARSE_WHICH_DATE_ORDER;
         order = first > 12 ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
     }
     reading->date.day = order == ORDER_DAY_FIRST ? first : second;
@@ -159,7 +159,7 @@ static bool take_any_date(Reading *reading) {
     size_t digits = take_digits(reading, &first);
     if (digits == 0) return take_date_from_month_name(reading);
     if (digits <= 2) return take_date_after_small_number(reading, first, digits);
-    if (digits > 4) reading->flaw = FLAW_NO_SUCH_TIME;
+    if (digits > 4) reading->error = PARSE_NO_SUCH_TIME;
     reading->date.year = first;
     return digits >= 4 && take_date_after_year(reading);
 }
@@ -178,7 +178,7 @@ static inline bool take_fraction(Reading *reading) {
     if (!take(reading, '.') && !take(reading, ',')) return true;
     size_t digits = take_digits(reading, &reading->nanoseconds);
     if (digits > 9) {
-        reading->flaw = FLAW_TOO_FINE;
+        reading->error = PARSE_TOO_FINE;
         return true;
     }
     reading->nanoseconds *= (unsigned)powers_of_ten[9 - digits];
@@ -208,7 +208,7 @@ HOT_INLINE bool take_clock(Reading *reading) {
 static void take_half_of_day(Reading *reading) {
     bool is_afternoon = take_word(reading, TEXT("pm"));
     if (!is_afternoon && !take_word(reading, TEXT("am"))) return;
-    if (reading->hour - 1 >= 12) reading->flaw = FLAW_NO_SUCH_TIME;
+    if (reading->hour - 1 >= 12) reading->error = PARSE_NO_SUCH_TIME;
     reading->hour = reading->hour % 12 + (is_afternoon ? 12 : 0);
     take_blanks(reading);
 }
@@ -229,7 +229,7 @@ static bool take_zone(Reading *reading) {
     } else if (digits != 2 || (take(reading, ':') && take_digits(reading, &minutes) != 2)) {
         return false;
     }
-    if (hours > 23 || minutes > 59) reading->flaw = FLAW_NO_SUCH_TIME;
+    if (hours > 23 || minutes > 59) reading->error = PARSE_NO_SUCH_TIME;
     reading->zone = zone_of(west, hours * 60 + minutes);
     return true;
 }
@@ -253,37 +253,37 @@ HOT_INLINE bool take_time(Reading *reading, bool has_date) {
 }
 
 /* Flattened, so that the reading stays in registers. */
-__attribute__((flatten)) Flaw read_time(Text text, DateOrder order, Value *value) {
+__attribute__((flatten)) ParseError read_time(Text text, DateOrder order, Value *value) {
     Reading reading = {.at = text.bytes, .end = text_end(text), .order = order};
     bool has_date = text.length < 3 || (text.bytes[1] != ':' && text.bytes[2] != ':');
-    if (!take_time(&reading, has_date)) return FLAW_SPELLING;
+    if (!take_time(&reading, has_date)) return PARSE_SPELLING;
     if ((has_date && !date_exists(reading.date)) || reading.hour > 23 || reading.minute > 59 ||
         reading.second > 59) {
-        return FLAW_NO_SUCH_TIME;
+        return PARSE_NO_SUCH_TIME;
     }
-    if (reading.flaw) return reading.flaw;
+    if (reading.error) return reading.error;
     int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY +
                       (reading.hour * 60 + reading.minute) * 60 + reading.second;
-    value->moment =
-        (Moment){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 -
-                                 zone_microseconds(reading.zone),
-                 .nanoseconds = reading.nanoseconds % 1000,
-                 .spelling = spelling_of(reading.parts, has_date, reading.fraction_digits, reading.zone)};
+    value->timestamp =
+        (Timestamp){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 -
+                                    zone_microseconds(reading.zone),
+                    .nanoseconds = reading.nanoseconds % 1000,
+                    .spelling = spelling_of(reading.parts, has_date, reading.fraction_digits, reading.zone)};
     value->kind = has_date ? KIND_DATE : KIND_CLOCK;
-    return FLAW_NONE;
+    return PARSE_OK;
 }
 
 DateOrder order_shown_by(Text text) {
     Value ignored;
     if (text.length < 6 || (is_digit(text.bytes[2]) && is_digit(text.bytes[1]))) return ORDER_UNSETTLED;
-    bool day_first = read_time(text, ORDER_DAY_FIRST, &ignored) == FLAW_NONE;
-    if (day_first == (read_time(text, ORDER_MONTH_FIRST, &ignored) == FLAW_NONE)) return ORDER_UNSETTLED;
+    bool day_first = read_time(text, ORDER_DAY_FIRST, &ignored) == PARSE_OK;
+    if (day_first == (read_time(text, ORDER_MONTH_FIRST, &ignored) == PARSE_OK)) return ORDER_UNSETTLED;
     return day_first ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
 }
 
 Kind time_kind_of(Text text) {
     Value value;
-    Flaw flaw = read_time(text, ORDER_UNSETTLED, &value);
-    if (flaw == FLAW_WHICH_DATE_ORDER) return KIND_DATE;
-    return flaw ? KIND_FLAWED : (Kind)value.kind;
+    ParseError error = read_time(text, ORDER_UNSETTLED, &value);
+    if (error == PARSE_WHICH_DATE_ORDER) return KIND_DATE;
+    return error ? KIND_INVALID : (Kind)value.kind;
 }

@@ -15,9 +15,9 @@ void value_pack(Buffer *out, const Value *value) {
         decimal_pack(out, value->number);
         return;
     }
-    uint64_t microseconds = (uint64_t)value->moment.microseconds;
+    uint64_t microseconds = (uint64_t)value->timestamp.microseconds;
     pack_count(out, microseconds / MICROSECONDS_A_SECOND);
-    pack_count(out, microseconds % MICROSECONDS_A_SECOND * 1000 + value->moment.nanoseconds);
+    pack_count(out, microseconds % MICROSECONDS_A_SECOND * 1000 + value->timestamp.nanoseconds);
 }
 
 void value_unpack(Unpacker *in, Value *value) {
@@ -30,5 +30,6 @@ void value_unpack(Unpacker *in, Value *value) {
     /* In two parts that each pack into a word. */
     int64_t seconds = (int64_t)unpack_at_most(in, (size_t)1 << 40);
     uint32_t nanoseconds = (uint32_t)unpack_at_most(in, 999999999);
-    value->moment = (Moment){seconds * MICROSECONDS_A_SECOND + nanoseconds / 1000, nanoseconds % 1000, shape};
+    value->timestamp =
+        (Timestamp){seconds * MICROSECONDS_A_SECOND + nanoseconds / 1000, nanoseconds % 1000, shape};
 }

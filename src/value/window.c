@@ -53,7 +53,7 @@ void windows_free(Windows *windows) {
     for (size_t i = 0; i < windows->window_count; i++) arena_free(&windows->windows[i].arena);
     free(windows->windows);
     free(windows->values);
-    free(windows->moments);
+    free(windows->timestamps);
 }
 
 /* With the old half repeated in the new one, every row is found under the new mask too. */
@@ -67,16 +67,17 @@ static void grow_ring(Windows *windows) {
     if (windows->capacity == 0) {
         windows->capacity = 2 * (size_t)ROWS_AT_ONCE;
         windows->values = allocate_zeroed(windows->capacity, sizeof(Decimal));
-        if (windows->is_timed) windows->moments = allocate_zeroed(windows->capacity, sizeof(Moment));
+        if (windows->is_timed) windows->timestamps = allocate_zeroed(windows->capacity, sizeof(Timestamp));
         return;
     }
     windows->values = doubled(windows->values, windows->capacity * sizeof(Decimal));
-    if (windows->is_timed) windows->moments = doubled(windows->moments, windows->capacity * sizeof(Moment));
+    if (windows->is_timed)
+        windows->timestamps = doubled(windows->timestamps, windows->capacity * sizeof(Timestamp));
     windows->capacity *= 2;
 }
 
-static inline bool has_expired(const Span *span, const Moment *oldest, const Moment *newest) {
-    int64_t age = span->unit == SPAN_ON_CLOCK ? moment_local(newest) - moment_local(oldest)
+static inline bool has_expired(const Span *span, const Timestamp *oldest, const Timestamp *newest) {
+    int64_t age = span->unit == SPAN_ON_CLOCK ? timestamp_local(newest) - timestamp_local(oldest)
                                               : newest->microseconds - oldest->microseconds;
     return age - (newest->nanoseconds < oldest->nanoseconds) >= span->length;
 }
@@ -86,7 +87,7 @@ Vacancy windows_vacancy(Windows *windows, size_t wanted) {
     for (size_t i = 0; i < windows->window_count; i++) held = larger(held, windows->windows[i].average.count);
     if (held + ROWS_AT_ONCE > windows->capacity) grow_ring(windows);
     size_t next = windows->pushed & (windows->capacity - 1);
-    return (Vacancy){windows->values + next, windows->is_timed ? windows->moments + next : NULL,
+    return (Vacancy){windows->values + next, windows->is_timed ? windows->timestamps + next : NULL,
                      smaller(smaller(wanted, ROWS_AT_ONCE), windows->capacity - next)};
 }
 
@@ -98,14 +99,15 @@ static void report_wide(Window *window, Average *average, Arena *arena) {
 HOT_FUNCTION static void advance_window(const Windows *windows, Window *window, size_t row_count,
                                         Average *out, Arena *arena) {
     const Decimal *values = windows->values;
-    const Moment *moments = windows->moments;
+    const Timestamp *timestamps = windows->timestamps;
     const size_t mask = windows->capacity - 1, stride = windows->window_count;
     const Span span = window->span;
     Sum *sum = &window->average.sum;
     uint64_t oldest = windows->pushed - window->average.count, end = windows->pushed + row_count;
     for (uint64_t row = windows->pushed; row < end; row++, out += stride) {
-        for (; span.unit == SPAN_ROWS ? row - oldest >= (uint64_t)span.length
-                                      : has_expired(&span, &moments[oldest & mask], &moments[row & mask]);
+        for (;
+             span.unit == SPAN_ROWS ? row - oldest >= (uint64_t)span.length
+                                    : has_expired(&span, &timestamps[oldest & mask], &timestamps[row & mask]);
              oldest++) {
             sum_add(sum, decimal_negated(values[oldest & mask]), &window->arena);
         }

@@ -41,7 +41,7 @@ static void read_by(const Layout *layout, const Request *request, Text text) {
     reader_read(reader, &(Piece){request, layout, text_after(text, layout->preamble_length), true}, &report,
                 count_rows, &kept);
     const Tally *tally = &report.tally;
-    require(report.is_fatal ? report.problem.status != STATUS_DONE
+    require(report.is_fatal ? report.error.status != STATUS_DONE
                             : tally->records == kept + tally->bad + tally->incomplete + tally->lacking);
     buffer_free(&flags);
     report_free(&report);
@@ -56,9 +56,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Request request = choose_request(data, all_roles);
     Buffer text = exact_copy(data + 2, size - 2, true);
     Layout layout;
-    Problem problem = {0};
-    bool is_settled = layout_settle(&layout, &(Head){buffer_text(&text), true, "file"}, &request, &problem);
-    require(is_settled == (problem.status == STATUS_DONE));
+    Error error = {0};
+    bool is_settled = layout_settle(&layout, &(Head){buffer_text(&text), true, "file"}, &request, &error);
+    require(is_settled == (error.status == STATUS_DONE));
     if (is_settled && layout.schema.columns) read_by(&layout, &request, buffer_text(&text));
     layout_free(&layout);
     buffer_free(&text);

@@ -8,8 +8,7 @@
 static void check_number(const Value *value) {
     char room[PADDING + NUMBER_ROOM] = "", remainder[REMAINDER_SIZE], *printed = room + PADDING;
     Value again;
-    require(read_number(text_between(printed, value_print(printed, value)), MARK_POINT, &again) ==
-                FLAW_NONE &&
+    require(read_number(text_between(printed, value_print(printed, value)), MARK_POINT, &again) == PARSE_OK &&
             value_compare(value, &again) == 0);
     require(value_order(value) == value_order(&again));
     value_remainder(value, false, remainder);
@@ -22,12 +21,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (DecimalMark mark = MARK_POINT; mark <= MARK_IN_DOUBT && !text_holds(buffer_text(&text), '\0');
          mark++) {
         Value value, quick;
-        Flaw flaw = read_number(buffer_text(&text), mark, &value);
+        ParseError error = read_number(buffer_text(&text), mark, &value);
         if (read_plain_number(buffer_text(&text), plain_mark(mark), &quick))
-            require(!flaw && value_compare(&value, &quick) == 0);
+            require(!error && value_compare(&value, &quick) == 0);
         if (read_printed_double(buffer_text(&text), plain_mark(mark), &quick))
-            require(!flaw && value_compare(&value, &quick) == 0);
-        if (flaw) continue;
+            require(!error && value_compare(&value, &quick) == 0);
+        if (error) continue;
         require(is_spelled_as_number(buffer_text(&text)) && starts_like_number(buffer_text(&text)));
         check_number(&value);
     }

@@ -7,12 +7,12 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer text = exact_copy(data, size, false);
     for (DateOrder order = ORDER_UNSETTLED; order <= ORDER_MONTH_FIRST; order++) {
-        char room[MOMENT_ROOM + PADDING] = "";
+        char room[TIMESTAMP_ROOM + PADDING] = "";
         Value value, again;
-        if (read_time(buffer_text(&text), order, &value) != FLAW_NONE) continue;
-        require(value.moment.microseconds > 0 && time_kind_of(buffer_text(&text)) == value.kind);
-        require(read_time(text_between(room, moment_print(room, &value.moment)), ORDER_UNSETTLED, &again) ==
-                FLAW_NONE);
+        if (read_time(buffer_text(&text), order, &value) != PARSE_OK) continue;
+        require(value.timestamp.microseconds > 0 && time_kind_of(buffer_text(&text)) == value.kind);
+        require(read_time(text_between(room, timestamp_print(room, &value.timestamp)), ORDER_UNSETTLED,
+                          &again) == PARSE_OK);
         require(value_compare(&value, &again) == 0 && value_shape(&value) == value_shape(&again));
     }
     buffer_free(&text);

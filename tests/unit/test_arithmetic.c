@@ -39,7 +39,7 @@ TEST(means_round_once_and_away_from_zero) {
         char room[NUMBER_ROOM];
         for (Text words = padded(&arena, mean->numbers); words.bytes; average.count++) {
             Value value;
-            assert_int_equal(read_number(text_split(&words, ' '), MARK_POINT, &value), FLAW_NONE);
+            assert_int_equal(read_number(text_split(&words, ' '), MARK_POINT, &value), PARSE_OK);
             sum_add(&average.sum, value.number, &arena);
         }
         assert_text(mean_text(&average, mean->precision, room), mean->printed);
@@ -106,9 +106,9 @@ TEST(what_is_added_and_taken_away_leaves_no_trace) {
 
 static Value random_value(Random *random, bool is_number, const Value *near) {
     if (!is_number) {
-        Moment moment = {MICROSECONDS_A_DAY + (int64_t)random_below(random, 3),
-                         (uint32_t)random_below(random, 3), spelling_of(PARTS_SECOND, true, 9, 0)};
-        return (Value){.moment = moment, .kind = KIND_DATE};
+        Timestamp timestamp = {MICROSECONDS_A_DAY + (int64_t)random_below(random, 3),
+                               (uint32_t)random_below(random, 3), spelling_of(PARTS_SECOND, true, 9, 0)};
+        return (Value){.timestamp = timestamp, .kind = KIND_DATE};
     }
     Value value = {.number = random_decimal(random, random_below(random, 2) ? 360 : 25), .kind = KIND_NUMBER};
     if (near && random_below(random, 2))

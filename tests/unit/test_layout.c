@@ -10,15 +10,15 @@ static void check_guess(const Guess *guess) {
     Arena arena = {0};
     Command command;
     Layout layout;
-    Problem problem = {0};
+    Error error = {0};
     Buffer outcome = {0};
     read_command(&command, guess->command, &arena);
     const Request *request = &command.plan.request;
     if (layout_settle(&layout, &(Head){arena_copy(&arena, text_of(guess->head)), true, "file"}, request,
-                      &problem))
+                      &error))
         layout_explain(&layout, request, 0, &outcome);
     else
-        buffer_print(&outcome, "status %d: %s", problem.status, problem.message);
+        buffer_print(&outcome, "status %d: %s", error.status, error.message);
     buffer_print(&outcome, "$");
     if (!strstr(outcome.bytes, guess->outcome))
         fail_test("%s on\n%sgives: %s", guess->command, guess->head, outcome.bytes);

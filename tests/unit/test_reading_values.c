@@ -9,7 +9,7 @@ typedef struct {
     const char *typed;
     int64_t notation; /* a DecimalMark or a DateOrder */
     const char *printed;
-    Flaw flaw;
+    ParseError error;
 } Spelled;
 
 static const Spelled numbers[] = {
@@ -35,26 +35,26 @@ static const Spelled numbers[] = {
     {"1,234", MARK_UNSETTLED_IN_CSV, "1234", 0},
     {"1.234", MARK_UNSETTLED, "1.234", 0},
     {"1.5", MARK_IN_DOUBT, "1.5", 0},
-    {"1,234", MARK_UNSETTLED, NULL, FLAW_WHICH_MARK},
-    {"1,5", MARK_UNSETTLED_IN_CSV, NULL, FLAW_WHICH_MARK},
-    {"1.234", MARK_IN_DOUBT, NULL, FLAW_WHICH_MARK},
-    {"1,5", MARK_POINT, NULL, FLAW_SPELLING},
-    {"1.5", MARK_COMMA, NULL, FLAW_SPELLING},
-    {"12,34,567", MARK_POINT, NULL, FLAW_SPELLING},
-    {"1234,567", MARK_POINT, NULL, FLAW_SPELLING},
-    {"0x10", MARK_POINT, NULL, FLAW_SPELLING},
-    {"inf", MARK_POINT, NULL, FLAW_SPELLING},
-    {"-", MARK_POINT, NULL, FLAW_SPELLING},
-    {".", MARK_POINT, NULL, FLAW_SPELLING},
-    {"1e", MARK_POINT, NULL, FLAW_SPELLING},
-    {"1.2.3", MARK_POINT, NULL, FLAW_SPELLING},
-    {"--1", MARK_POINT, NULL, FLAW_SPELLING},
-    {"5%", MARK_POINT, NULL, FLAW_SPELLING},
-    {"$5€", MARK_POINT, NULL, FLAW_SPELLING},
-    {"", MARK_POINT, NULL, FLAW_SPELLING},
-    {"100000000000000000000000000000000000001", MARK_POINT, NULL, FLAW_TOO_MANY_DIGITS},
-    {"1.1e400", MARK_POINT, NULL, FLAW_OUT_OF_RANGE},
-    {"9e-401", MARK_POINT, NULL, FLAW_OUT_OF_RANGE},
+    {"1,234", MARK_UNSETTLED, NULL, PARSE_WHICH_MARK},
+    {"1,5", MARK_UNSETTLED_IN_CSV, NULL, PARSE_WHICH_MARK},
+    {"1.234", MARK_IN_DOUBT, NULL, PARSE_WHICH_MARK},
+    {"1,5", MARK_POINT, NULL, PARSE_SPELLING},
+    {"1.5", MARK_COMMA, NULL, PARSE_SPELLING},
+    {"12,34,567", MARK_POINT, NULL, PARSE_SPELLING},
+    {"1234,567", MARK_POINT, NULL, PARSE_SPELLING},
+    {"0x10", MARK_POINT, NULL, PARSE_SPELLING},
+    {"inf", MARK_POINT, NULL, PARSE_SPELLING},
+    {"-", MARK_POINT, NULL, PARSE_SPELLING},
+    {".", MARK_POINT, NULL, PARSE_SPELLING},
+    {"1e", MARK_POINT, NULL, PARSE_SPELLING},
+    {"1.2.3", MARK_POINT, NULL, PARSE_SPELLING},
+    {"--1", MARK_POINT, NULL, PARSE_SPELLING},
+    {"5%", MARK_POINT, NULL, PARSE_SPELLING},
+    {"$5€", MARK_POINT, NULL, PARSE_SPELLING},
+    {"", MARK_POINT, NULL, PARSE_SPELLING},
+    {"100000000000000000000000000000000000001", MARK_POINT, NULL, PARSE_TOO_MANY_DIGITS},
+    {"1.1e400", MARK_POINT, NULL, PARSE_OUT_OF_RANGE},
+    {"9e-401", MARK_POINT, NULL, PARSE_OUT_OF_RANGE},
 };
 
 static const Spelled times[] = {
@@ -79,26 +79,26 @@ static const Spelled times[] = {
     {"2020-01-01 1:02:03.50 pm UTC", 0, "2020-01-01T13:02:03.50Z", 0},
     {"9:30", 0, "09:30", 0},
     {"00:00:01+09", 0, "00:00:01+09:00", 0},
-    {"02/03/2024", 0, NULL, FLAW_WHICH_DATE_ORDER},
-    {"13/02/2024", ORDER_MONTH_FIRST, NULL, FLAW_NO_SUCH_TIME},
-    {"1900-02-29", 0, NULL, FLAW_NO_SUCH_TIME},
-    {"0000-01-01", 0, NULL, FLAW_NO_SUCH_TIME},
-    {"10000-01-01", 0, NULL, FLAW_NO_SUCH_TIME},
-    {"24:00", 0, NULL, FLAW_NO_SUCH_TIME},
-    {"13:00 PM", 0, NULL, FLAW_NO_SUCH_TIME},
-    {"10:00:00.1234567891", 0, NULL, FLAW_TOO_FINE},
-    {"2013-10-091", 0, NULL, FLAW_SPELLING},
-    {"2013.10", 0, NULL, FLAW_SPELLING},
-    {"1.2.13", 0, NULL, FLAW_SPELLING},
-    {"Octopus 9 2013", 0, NULL, FLAW_SPELLING},
-    {"2013-10-09T", 0, NULL, FLAW_SPELLING},
-    {"9", 0, NULL, FLAW_SPELLING},
+    {"02/03/2024", 0, NULL, PARSE_WHICH_DATE_ORDER},
+    {"13/02/2024", ORDER_MONTH_FIRST, NULL, PARSE_NO_SUCH_TIME},
+    {"1900-02-29", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"0000-01-01", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"10000-01-01", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"24:00", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"13:00 PM", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"10:00:00.1234567891", 0, NULL, PARSE_TOO_FINE},
+    {"2013-10-091", 0, NULL, PARSE_SPELLING},
+    {"2013.10", 0, NULL, PARSE_SPELLING},
+    {"1.2.13", 0, NULL, PARSE_SPELLING},
+    {"Octopus 9 2013", 0, NULL, PARSE_SPELLING},
+    {"2013-10-09T", 0, NULL, PARSE_SPELLING},
+    {"9", 0, NULL, PARSE_SPELLING},
 };
 
-static void check_spelling(const Spelled *spelled, Flaw flaw, const Value *value) {
+static void check_spelling(const Spelled *spelled, ParseError error, const Value *value) {
     char printed[NUMBER_ROOM];
-    if (flaw != spelled->flaw) fail_test("\"%s\" has flaw %d", spelled->typed, flaw);
-    if (!flaw) assert_text(text_between(printed, value_print(printed, value)), spelled->printed);
+    if (error != spelled->error) fail_test("\"%s\" has error %d", spelled->typed, error);
+    if (!error) assert_text(text_between(printed, value_print(printed, value)), spelled->printed);
 }
 
 TEST(numbers_are_read_as_people_type_them) {
@@ -128,11 +128,11 @@ TEST(the_quick_number_readers_agree_with_the_general_one) {
             typed[i] = "0123456789012345678901234567890000.-e"[random_below(&random, round % 4 ? 35 : 37)];
         if (round % 3 == 0) snprintf(typed + length, 16, "e%+03d", (int)random_below(&random, 199) - 99);
         Value general, quick;
-        Flaw flaw = read_number(padded(&arena, typed), MARK_POINT, &general);
+        ParseError error = read_number(padded(&arena, typed), MARK_POINT, &general);
         if (read_printed_double(padded(&arena, typed), '.', &quick))
-            assert_true(!flaw && value_compare(&general, &quick) == 0);
+            assert_true(!error && value_compare(&general, &quick) == 0);
         if (read_plain_number(padded(&arena, typed), '.', &quick))
-            assert_true(!flaw && value_compare(&general, &quick) == 0);
+            assert_true(!error && value_compare(&general, &quick) == 0);
     }
     arena_free(&arena);
 }
@@ -167,11 +167,13 @@ TEST(whole_numbers_stand_for_instants) {
                     {12345678901, NULL},
                     {-20210131, NULL}};
     FOR_EACH(struct Instant, instant, instants) {
-        Moment moment;
-        char printed[MOMENT_ROOM];
-        assert_int_equal(moment_from_number((Decimal){instant->number, 0}, &moment), instant->time != NULL);
-        moment.spelling = spelling_of(PARTS_SECOND, true, 0, ZONE_NONE);
-        if (instant->time) assert_text(text_between(printed, moment_print(printed, &moment)), instant->time);
+        Timestamp timestamp;
+        char printed[TIMESTAMP_ROOM];
+        assert_int_equal(timestamp_from_number((Decimal){instant->number, 0}, &timestamp),
+                         instant->time != NULL);
+        timestamp.spelling = spelling_of(PARTS_SECOND, true, 0, ZONE_NONE);
+        if (instant->time)
+            assert_text(text_between(printed, timestamp_print(printed, &timestamp)), instant->time);
     }
 }
 

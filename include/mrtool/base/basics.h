@@ -35,7 +35,7 @@ __extension__ typedef unsigned __int128 Uint128 __attribute__((aligned(8)));
 enum { CACHE_LINE = 64 };
 
 /* Ends a structure whose neighbour in an array is another thread's, so that they share no cache line. */
-#define APART_FROM_NEIGHBOUR char gap[2 * CACHE_LINE]
+#define CACHE_LINE_GAP char gap[2 * CACHE_LINE]
 
 #define KIBIBYTE ((size_t)1 << 10)
 #define MEBIBYTE ((size_t)1 << 20)

@@ -1,7 +1,7 @@
 /* Messages on standard error, and the ways in which a run fails.
  *
  * A fault whose report must wait its turn (a bad row found by a thread that runs ahead) is held in a
- * Problem. Any other ends the process at once, from any thread, after removing the temporary files. */
+ * Error. Any other ends the process at once, from any thread, after removing the temporary files. */
 #ifndef MRTOOL_BASE_MESSAGE_H
 #define MRTOOL_BASE_MESSAGE_H
 
@@ -10,13 +10,13 @@
 typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 
 typedef struct {
-    Status status; /* STATUS_DONE while there is no problem */
+    Status status; /* STATUS_DONE while there is no error */
     char message[2048];
-} Problem;
+} Error;
 
-/* Returns false, so that a function can end with `return problem_set(...)`. */
-PRINTF_LIKE(3, 4) bool problem_set(Problem *problem, Status status, const char *format, ...);
-PRINTF_LIKE(2, 3) void problem_append(Problem *problem, const char *format, ...);
+/* Returns false, so that a function can end with `return error_set(...)`. */
+PRINTF_LIKE(3, 4) bool error_set(Error *error, Status status, const char *format, ...);
+PRINTF_LIKE(2, 3) void error_append(Error *error, const char *format, ...);
 
 PRINTF_LIKE(1, 2) void note(const char *format, ...);
 PRINTF_LIKE(2, 3) _Noreturn void fail(Status status, const char *format, ...);

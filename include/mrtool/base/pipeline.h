@@ -12,13 +12,13 @@
 
 #include "mrtool/base/basics.h"
 
-typedef struct Crew Crew;
+typedef struct ThreadPool ThreadPool;
 
 typedef struct {
     void *context;
     size_t worker, slot;
     uint64_t ticket;
-    Crew *crew;
+    ThreadPool *pool;
 } Task;
 
 typedef struct {

@@ -11,7 +11,7 @@
 
 #include "mrtool/engine/item.h"
 #include "mrtool/input/reader.h"
-#include "mrtool/output/chart.h"
+#include "mrtool/output/chart/chart.h"
 #include "mrtool/output/row.h"
 #include "mrtool/value/window.h"
 
@@ -84,7 +84,7 @@ typedef struct {
     JobOptions options;
     Roles roles;
     /* Adds the labels that follow those of the key, or of the row that passes through. May be NULL. */
-    void (*label)(const Scope *scope, Form *form);
+    void (*label)(const Scope *scope, OutputFormat *form);
     const Fold *fold; /* one of these two is NULL */
     const Scan *scan;
 } Job;

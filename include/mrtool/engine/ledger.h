@@ -1,18 +1,18 @@
 /* Ledger: the account of the input, kept by reading the pieces' reports in order. This is where a line
- * gets its number, the earliest problem ends the run, and the files' schemas become the run's. */
+ * gets its number, the earliest error ends the run, and the files' schemas become the run's. */
 #ifndef MRTOOL_ENGINE_LEDGER_H
 #define MRTOOL_ENGINE_LEDGER_H
 
 #include "mrtool/input/reader.h"
 #include "mrtool/input/source.h"
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/atomic_file.h"
 
 /* All zeros but for `rejects` at first. */
 typedef struct {
-    Replacement *rejects; /* or NULL */
+    AtomicFile *rejects; /* or NULL */
     Schema schema;
     Tally tally;
-    Problem first_bad;  /* with its file and line */
+    Error first_bad;    /* with its file and line */
     Shown first_footer; /* the name of its file */
     Arena arena;
 

@@ -5,13 +5,13 @@
 
 #include "mrtool/engine/plan.h"
 #include "mrtool/input/paths.h"
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/atomic_file.h"
 
 /* The rows are published last. */
-typedef enum { OUTPUT_REJECTS, OUTPUT_PLOT, OUTPUT_ROWS, OUTPUT_COUNT } OutputKind;
+typedef enum { OUTPUT_REJECTS, OUTPUT_PLOT, OUTPUT_ROWS, OUTPUT_COUNT } OutputRole;
 
 typedef struct {
-    Replacement files[OUTPUT_COUNT]; /* with no name if not wanted */
+    AtomicFile files[OUTPUT_COUNT]; /* with no name if not wanted */
 } Outputs;
 
 void outputs_open(Outputs *outputs, const Plan *plan, const Paths *inputs);

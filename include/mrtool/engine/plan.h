@@ -18,7 +18,7 @@ typedef struct {
     const char *output_file, *output_folder, *rejects_file, *plot_file;
     bool may_overwrite;
     Partitioner partitioner;
-    FormKind form;
+    OutputKind form;
     bool wants_header, is_verbatim;
 
     Stage stage;

@@ -8,7 +8,7 @@
 typedef struct {
     const Plan *plan;
     Scope scope;
-    const Form *form;
+    const OutputFormat *form;
     Sink *sink;
     Chart *chart;       /* or NULL */
     uint64_t key_count; /* set by reduce_run() */

@@ -62,7 +62,7 @@ typedef struct {
     SpillFile *file; /* NULL until it spills */
     Buffer outgoing; /* pages on their way there */
     Arena arena;
-    APART_FROM_NEIGHBOUR;
+    CACHE_LINE_GAP;
 } RunWriter;
 
 /* Rows come in order, and keys and blobs are padded. */

@@ -11,7 +11,7 @@ char guess_separator(const Sample *sample);
 void guess_shape(Sample *sample, Layout *layout);
 
 /* Which columns take the job's roles. */
-bool guess_columns(const Sample *sample, Layout *layout, Problem *problem);
+bool guess_columns(const Sample *sample, Layout *layout, Error *error);
 
 /* What those columns hold, and the decimal mark and date order in which they hold it. */
 void guess_notation(const Sample *sample, Layout *layout);

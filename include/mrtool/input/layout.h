@@ -52,8 +52,8 @@ typedef struct {
 /* Whether the head can be settled without holding a whole line. */
 bool head_is_xml(Text head, const Request *request);
 
-/* A problem's message does not name the file. The layout must be freed in either case. */
-bool layout_settle(Layout *layout, const Head *head, const Request *request, Problem *problem);
+/* An error's message does not name the file. The layout must be freed in either case. */
+bool layout_settle(Layout *layout, const Head *head, const Request *request, Error *error);
 void layout_free(Layout *layout);
 
 /* Where a block of the file may end: the length of the whole records at its start. */

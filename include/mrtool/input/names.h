@@ -26,6 +26,6 @@ NameMatch find_name(const SampleLines *header, size_t width, Text name, const bo
 Text column_name(const SampleLines *header, int64_t index);
 
 /* Appends the file's columns, with a value of each, to a message. */
-void list_columns(const Sample *sample, size_t width, Problem *problem);
+void list_columns(const Sample *sample, size_t width, Error *error);
 
 #endif

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     Tally tally;
     uint64_t line_count;
-    Problem problem;       /* the one that ends the run, or else the first bad row */
-    uint64_t problem_line; /* from 0 */
+    Error error;         /* the one that ends the run, or else the first bad row */
+    uint64_t error_line; /* from 0 */
     bool is_fatal;
     bool is_skippable; /* --skip-bad would pass it */
     Buffer rejects;

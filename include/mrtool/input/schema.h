@@ -45,7 +45,7 @@ static inline Column *schema_columns(const Schema *schema, Role role) {
 void schema_assume(Schema *schema, const Request *request, Arena *arena);
 
 /* Folds `other` into the run's schema, copying what it keeps, or says how they disagree. */
-bool schema_adopt(Schema *schema, const Schema *other, Arena *arena, Problem *problem);
+bool schema_adopt(Schema *schema, const Schema *other, Arena *arena, Error *error);
 
 void schema_pack(Buffer *out, const Schema *schema);
 

@@ -23,7 +23,7 @@ typedef struct {
     size_t pending_start;
     const Layout *layout; /* NULL until settled */
     Layout own_layout;
-    Problem fault;       /* why the source ended early */
+    Error fault;         /* why the source ended early */
     bool fault_has_line; /* the fault lies in the line after the last that was handed out */
     uint64_t first_line; /* the number of the line at which the records start */
 } Source;

@@ -11,7 +11,7 @@
 typedef struct {
     int descriptor;
     bool has_ended;
-    Problem *fault;      /* the owner's; its message does not name the file */
+    Error *fault;        /* the owner's; its message does not name the file */
     uint64_t bytes_read; /* before conversion */
     uint64_t size;       /* of a regular file when it was opened, else 0 */
     const char *encoding;
@@ -22,7 +22,7 @@ typedef struct {
 bool encoding_is_known(const char *encoding);
 
 /* "-" is standard input. */
-void stream_open(Stream *stream, const char *path, const char *encoding, Problem *fault);
+void stream_open(Stream *stream, const char *path, const char *encoding, Error *fault);
 
 /* Appends at least `size` bytes, and exactly so many unless converting, or else ends and closes. */
 void stream_read(Stream *stream, Buffer *out, size_t size);

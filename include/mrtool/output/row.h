@@ -4,7 +4,7 @@
 #define MRTOOL_OUTPUT_ROW_H
 
 #include "mrtool/base/vector.h"
-#include "mrtool/output/form.h"
+#include "mrtool/output/format.h"
 #include "mrtool/value/average.h"
 #include "mrtool/value/value.h"
 
@@ -14,8 +14,8 @@ typedef struct {
 } PartStart;
 
 typedef struct {
-    const Form *form;
-    FormKind kind;
+    const OutputFormat *form;
+    OutputKind kind;
     char separators[2]; /* after the first cell, and after the others */
     char specials[2];   /* besides controls, the bytes that this form cannot take as they are */
     bool checks_utf8;
@@ -33,7 +33,7 @@ typedef struct {
     void *context;
 } RowWriter;
 
-void row_writer_start(RowWriter *writer, const Form *form);
+void row_writer_start(RowWriter *writer, const OutputFormat *form);
 void row_writer_free(RowWriter *writer);
 
 /* Forgets the rows, but stays in the current part. */
@@ -49,7 +49,7 @@ void row_set_key(RowWriter *writer, Text key, size_t columns);
 void row_label_extra_cell(RowWriter *writer);
 
 HOT_INLINE char *row_open_cell(RowWriter *writer, size_t room) {
-    if (UNLIKELY(writer->kind == FORM_JSONL)) {
+    if (UNLIKELY(writer->kind == TO_JSONL)) {
         if (writer->column < writer->form->labels.count) {
             Text prefix = writer->form->json_prefixes[writer->column];
             return copy_padded(buffer_room(&writer->bytes, prefix.length + 32 + room), prefix);
@@ -81,7 +81,7 @@ HOT_INLINE void row_average(RowWriter *writer, const Average *average, int preci
 }
 
 HOT_INLINE void row_value(RowWriter *writer, const Value *value) {
-    bool is_quoted = writer->kind == FORM_JSONL && value->kind != KIND_NUMBER;
+    bool is_quoted = writer->kind == TO_JSONL && value->kind != KIND_NUMBER;
     char *out = row_open_cell(writer, NUMBER_ROOM);
     *out = '"';
     out = value_print(out + is_quoted, value);
@@ -109,7 +109,7 @@ void row_cell(RowWriter *writer, Cell cell);
 void row_end_specially(RowWriter *writer);
 
 HOT_INLINE void row_end(RowWriter *writer) {
-    if (UNLIKELY(writer->kind == FORM_JSONL || (writer->kind == FORM_CSV && writer->column == 1)))
+    if (UNLIKELY(writer->kind == TO_JSONL || (writer->kind == TO_CSV && writer->column == 1)))
         row_end_specially(writer);
     size_t length = writer->bytes.length;
     writer->column = 0;
@@ -122,7 +122,7 @@ HOT_INLINE void row_end(RowWriter *writer) {
 HOT_INLINE void row_of_cells(RowWriter *writer, const Cell *cells, size_t count) {
     char *out = copy_padded(buffer_room(&writer->bytes, writer->key.length + 32 + count * NUMBER_ROOM),
                             buffer_text(&writer->key));
-    if (UNLIKELY(writer->kind == FORM_JSONL)) {
+    if (UNLIKELY(writer->kind == TO_JSONL)) {
         buffer_end_at(&writer->bytes, out);
         writer->column = writer->key_columns;
         for (size_t i = 0; i < count; i++) row_cell(writer, cells[i]);

@@ -3,23 +3,23 @@
 #ifndef MRTOOL_OUTPUT_SINK_H
 #define MRTOOL_OUTPUT_SINK_H
 
-#include "mrtool/output/replacement.h"
+#include "mrtool/output/aligner.h"
+#include "mrtool/output/atomic_file.h"
 #include "mrtool/output/row.h"
-#include "mrtool/output/table.h"
 
 typedef struct {
-    Replacement *output;
+    AtomicFile *output;
     size_t part_count; /* 0 if the output is one file */
     size_t started;    /* parts, the one file counting as one */
     Text header;
     bool is_table;
-    Table table;
+    Aligner aligner;
     Buffer aligned;
     uint64_t row_count;
 } Sink;
 
 /* `header` is padded, and must outlive the sink. */
-void sink_start(Sink *sink, Replacement *output, size_t part_count, FormKind kind, Text header);
+void sink_start(Sink *sink, AtomicFile *output, size_t part_count, OutputKind kind, Text header);
 
 /* Empties the writer. */
 void sink_take(Sink *sink, RowWriter *writer);

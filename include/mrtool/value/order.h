@@ -45,7 +45,7 @@ HOT_INLINE uint64_t number_order(const Decimal *number) {
 /* The value is present. */
 HOT_INLINE uint64_t value_order(const Value *value) {
     if (value->kind == KIND_NUMBER) return number_order(&value->number);
-    return 2 * (uint64_t)value->moment.microseconds + (value->moment.nanoseconds != 0);
+    return 2 * (uint64_t)value->timestamp.microseconds + (value->timestamp.nanoseconds != 0);
 }
 
 static inline bool order_has_remainder(uint64_t order) { return order & 1; }
@@ -66,9 +66,9 @@ HOT_INLINE void value_from_order(uint64_t order, const char *remainder, bool rev
     if (shape == 0)
         number_from_order(order, remainder, reversed, &value->number);
     else
-        value->moment =
-            (Moment){(int64_t)(order / 2),
-                     order_has_remainder(order) ? nanoseconds_from_remainder(remainder, reversed) : 0, shape};
+        value->timestamp = (Timestamp){
+            (int64_t)(order / 2),
+            order_has_remainder(order) ? nanoseconds_from_remainder(remainder, reversed) : 0, shape};
 }
 
 #endif

@@ -85,7 +85,7 @@ HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
 }
 
 /* Any spelling. */
-Flaw read_number(Text text, DecimalMark mark, Value *value);
+ParseError read_number(Text text, DecimalMark mark, Value *value);
 
 /* MARK_POINT or MARK_COMMA if the text is a number with that mark alone, else MARK_UNSETTLED. */
 DecimalMark mark_shown_by(Text text);

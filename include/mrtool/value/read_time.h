@@ -8,12 +8,12 @@
 typedef enum { ORDER_UNSETTLED, ORDER_DAY_FIRST, ORDER_MONTH_FIRST } DateOrder;
 
 /* Gives a value of KIND_DATE or KIND_CLOCK. */
-Flaw read_time(Text text, DateOrder order, Value *value);
+ParseError read_time(Text text, DateOrder order, Value *value);
 
 /* The order if the text is a date in that one alone, else ORDER_UNSETTLED. */
 DateOrder order_shown_by(Text text);
 
-/* KIND_DATE or KIND_CLOCK if it is such a time in either order, else KIND_FLAWED. */
+/* KIND_DATE or KIND_CLOCK if it is such a time in either order, else KIND_INVALID. */
 Kind time_kind_of(Text text);
 
 #endif

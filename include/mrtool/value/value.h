@@ -2,14 +2,14 @@
 #ifndef MRTOOL_VALUE_VALUE_H
 #define MRTOOL_VALUE_VALUE_H
 
-#include "mrtool/value/moment.h"
+#include "mrtool/value/timestamp.h"
 
 typedef enum {
     KIND_NUMBER,
     KIND_DATE, /* with or without a time of day */
     KIND_CLOCK,
     KIND_MISSING,
-    KIND_FLAWED,
+    KIND_INVALID,
     /* Only columns have these two. */
     KIND_TEXT,
     KIND_OPEN, /* numbers or times, but the sample showed none */
@@ -17,23 +17,23 @@ typedef enum {
 
 /* Why a field could not be read. */
 typedef enum {
-    FLAW_NONE,
-    FLAW_SPELLING,
-    FLAW_TOO_MANY_DIGITS,
-    FLAW_OUT_OF_RANGE,
-    FLAW_NO_SUCH_TIME,
-    FLAW_TOO_FINE,
-    FLAW_NOT_AN_INSTANT, /* a number that a span of time cannot be measured on */
+    PARSE_OK,
+    PARSE_SPELLING,
+    PARSE_TOO_MANY_DIGITS,
+    PARSE_OUT_OF_RANGE,
+    PARSE_NO_SUCH_TIME,
+    PARSE_TOO_FINE,
+    PARSE_NOT_AN_INSTANT, /* a number that a span of time cannot be measured on */
     /* These are questions for the user, which skipping bad rows does not answer. */
-    FLAW_WHICH_MARK,
-    FLAW_WHICH_DATE_ORDER,
-} Flaw;
+    PARSE_WHICH_MARK,
+    PARSE_WHICH_DATE_ORDER,
+} ParseError;
 
 typedef struct {
     union {
         Decimal number;
-        Moment moment;
-        Flaw flaw;
+        Timestamp timestamp;
+        ParseError error;
     };
     uint8_t kind; /* a Kind */
 
@@ -44,13 +44,13 @@ static inline bool value_is_present(const Value *value) { return value->kind <= 
 /* Both are present, and of one kind. */
 static inline int value_compare(const Value *left, const Value *right) {
     return left->kind == KIND_NUMBER ? decimal_compare(&left->number, &right->number)
-                                     : moment_compare(&left->moment, &right->moment);
+                                     : timestamp_compare(&left->timestamp, &right->timestamp);
 }
 
 /* Needs NUMBER_ROOM bytes. */
 HOT_INLINE char *value_print(char *out, const Value *value) {
     return value->kind == KIND_NUMBER ? decimal_print(out, value->number, DROP_ZEROS)
-                                      : moment_print(out, &value->moment);
+                                      : timestamp_print(out, &value->timestamp);
 }
 
 /* A present value's kind and spelling as one small number, which is 0 for numbers. With its place in the
@@ -58,7 +58,7 @@ HOT_INLINE char *value_print(char *out, const Value *value) {
 enum { SHAPE_BITS = SPELLING_BITS };
 
 static inline uint32_t value_shape(const Value *value) {
-    return value->kind == KIND_NUMBER ? 0 : value->moment.spelling;
+    return value->kind == KIND_NUMBER ? 0 : value->timestamp.spelling;
 }
 
 static inline Kind shape_kind(uint32_t shape) {

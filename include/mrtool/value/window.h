@@ -10,7 +10,7 @@
 #define MRTOOL_VALUE_WINDOW_H
 
 #include "mrtool/value/average.h"
-#include "mrtool/value/moment.h"
+#include "mrtool/value/timestamp.h"
 
 typedef enum {
     SPAN_ROWS,
@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     Window *windows;
     size_t window_count;
-    Decimal *values; /* the ring; row n is at n & (capacity - 1) */
-    Moment *moments; /* beside it, if `is_timed` */
+    Decimal *values;       /* the ring; row n is at n & (capacity - 1) */
+    Timestamp *timestamps; /* beside it, if `is_timed` */
     bool is_timed;
     size_t capacity;
     uint64_t pushed; /* rows so far */
@@ -51,7 +51,7 @@ void windows_free(Windows *windows);
 /* Room in the ring for the next rows: at least one, and at most as many as are wanted. */
 typedef struct {
     Decimal *values;
-    Moment *moments; /* NULL unless a window is a span of time */
+    Timestamp *timestamps; /* NULL unless a window is a span of time */
     size_t count;
 } Vacancy;
 

@@ -1,4 +1,4 @@
-#include "mrtool/output/table.h"
+#include "mrtool/output/aligner.h"
 
 #include "mrtool/base/message.h"
 #include "mrtool/base/utf8.h"
@@ -10,19 +10,19 @@
 /* One freak cell must not put a screenful of blanks in every row. */
 enum { MEASURED_ROWS = 1000, MEASURED_SIZE = 4 << 20, WIDTH_LIMIT = 256, GUTTER = 2 };
 
-void table_start(Table *table) {
-    *table = (Table){.utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
-    if (!table->utf8) fail_to("load", "the locale C.UTF-8, which --to table needs");
+void aligner_start(Aligner *aligner) {
+    *aligner = (Aligner){.utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
+    if (!aligner->utf8) fail_to("load", "the locale C.UTF-8, which --to table needs");
 }
 
-void table_free(Table *table) {
-    ARRAY_FREE(table->columns);
-    buffer_free(&table->held);
-    if (table->utf8) freelocale(table->utf8);
+void aligner_free(Aligner *aligner) {
+    ARRAY_FREE(aligner->columns);
+    buffer_free(&aligner->held);
+    if (aligner->utf8) freelocale(aligner->utf8);
 }
 
-static size_t unicode_width(const Table *table, Text cell) {
-    locale_t before = uselocale(table->utf8);
+static size_t unicode_width(const Aligner *aligner, Text cell) {
+    locale_t before = uselocale(aligner->utf8);
     size_t width = 0;
     while (cell.length) {
         uint32_t code;
@@ -34,10 +34,10 @@ static size_t unicode_width(const Table *table, Text cell) {
     return width;
 }
 
-static inline size_t cell_width(const Table *table, Text cell) {
+static inline size_t cell_width(const Aligner *aligner, Text cell) {
     for (size_t at = 0; at < cell.length; at += 16) {
         unsigned wide = vector_mask(~vector_at_most(vector_load(cell.bytes + at), 0x7F));
-        if (wide && at + lowest_bit(wide) < cell.length) return unicode_width(table, cell);
+        if (wide && at + lowest_bit(wide) < cell.length) return unicode_width(aligner, cell);
     }
     return cell.length;
 }
@@ -48,12 +48,12 @@ static inline Text take_cell(Text *lines) {
     return cell;
 }
 
-static void measure(Table *table, Text lines) {
+static void measure(Aligner *aligner, Text lines) {
     for (size_t row = 0, index = 0; lines.length && row <= MEASURED_ROWS;) {
         Text cell = take_cell(&lines);
-        if (index == table->columns.count) ARRAY_PUSH(table->columns, (TableColumn){0});
-        TableColumn *column = &table->columns.items[index++];
-        column->width = larger(column->width, smaller(cell_width(table, cell), WIDTH_LIMIT));
+        if (index == aligner->columns.count) ARRAY_PUSH(aligner->columns, (AlignedColumn){0});
+        AlignedColumn *column = &aligner->columns.items[index++];
+        column->width = larger(column->width, smaller(cell_width(aligner, cell), WIDTH_LIMIT));
         column->holds_text |= row > 0 && cell.length && !is_spelled_as_number(text_trimmed(cell));
         if (*text_end(cell) != '\n') continue;
         row++;
@@ -62,11 +62,12 @@ static void measure(Table *table, Text lines) {
 }
 
 /* Blanks are owed until a cell follows them, so that no line ends in any. */
-static void align(const Table *table, Text lines, Buffer *out) {
+static void align(const Aligner *aligner, Text lines, Buffer *out) {
     for (size_t index = 0, owed = 0; lines.length;) {
         Text cell = take_cell(&lines);
-        TableColumn column = index < table->columns.count ? table->columns.items[index] : (TableColumn){0};
-        size_t slack = column.width - smaller(cell_width(table, cell), column.width);
+        AlignedColumn column =
+            index < aligner->columns.count ? aligner->columns.items[index] : (AlignedColumn){0};
+        size_t slack = column.width - smaller(cell_width(aligner, cell), column.width);
         if (!column.holds_text) owed += slack;
         char *at = buffer_room(out, owed + cell.length + 48);
         if (cell.length) {
@@ -84,26 +85,26 @@ static void align(const Table *table, Text lines, Buffer *out) {
     }
 }
 
-static void release_held(Table *table, Buffer *out) {
-    measure(table, buffer_text(&table->held));
-    align(table, buffer_text(&table->held), out);
-    table->held.length = table->held_rows = 0;
-    table->is_measured = true;
+static void release_held(Aligner *aligner, Buffer *out) {
+    measure(aligner, buffer_text(&aligner->held));
+    align(aligner, buffer_text(&aligner->held), out);
+    aligner->held.length = aligner->held_rows = 0;
+    aligner->is_measured = true;
 }
 
-void table_add(Table *table, Text lines, Buffer *out) {
-    while (!table->is_measured && lines.length) {
+void aligner_add(Aligner *aligner, Text lines, Buffer *out) {
+    while (!aligner->is_measured && lines.length) {
         Text line = text_between(lines.bytes, find_either(lines.bytes, text_end(lines), '\n', '\n') + 1);
-        buffer_append(&table->held, line);
+        buffer_append(&aligner->held, line);
         lines = text_after(lines, line.length);
-        if (++table->held_rows > MEASURED_ROWS || table->held.length > MEASURED_SIZE)
-            release_held(table, out);
+        if (++aligner->held_rows > MEASURED_ROWS || aligner->held.length > MEASURED_SIZE)
+            release_held(aligner, out);
     }
-    align(table, lines, out);
+    align(aligner, lines, out);
 }
 
-void table_end(Table *table, Buffer *out) {
-    if (!table->is_measured) release_held(table, out);
-    table->is_measured = false;
-    table->columns.count = 0;
+void aligner_end(Aligner *aligner, Buffer *out) {
+    if (!aligner->is_measured) release_held(aligner, out);
+    aligner->is_measured = false;
+    aligner->columns.count = 0;
 }

@@ -1,4 +1,4 @@
-#include "mrtool/output/axis.h"
+#include "mrtool/output/chart/axis.h"
 
 #include <stdio.h>
 
@@ -45,9 +45,9 @@ static void mark_numbers(Axis *axis) {
 }
 
 static void label_time(Tick *tick, AxisKind kind, Parts parts) {
-    Moment moment = {(int64_t)tick->at * MICROSECONDS_A_SECOND, 0,
-                     spelling_of(parts, kind == AXIS_OF_DATES, 0, ZONE_NONE)};
-    *moment_print(tick->label, &moment) = '\0';
+    Timestamp timestamp = {(int64_t)tick->at * MICROSECONDS_A_SECOND, 0,
+                           spelling_of(parts, kind == AXIS_OF_DATES, 0, ZONE_NONE)};
+    *timestamp_print(tick->label, &timestamp) = '\0';
     char *divider = strchr(tick->label, 'T');
     if (divider) *divider = ' ';
 }

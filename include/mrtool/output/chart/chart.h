@@ -2,11 +2,11 @@
  *
  * A panel's time is cut into buckets, which double in width whenever the series outgrows them. Each keeps
  * the lowest and the highest point of each line, so no peak is lost however many points there are. */
-#ifndef MRTOOL_OUTPUT_CHART_H
-#define MRTOOL_OUTPUT_CHART_H
+#ifndef MRTOOL_OUTPUT_CHART_CHART_H
+#define MRTOOL_OUTPUT_CHART_CHART_H
 
 #include "mrtool/base/arena.h"
-#include "mrtool/output/axis.h"
+#include "mrtool/output/chart/axis.h"
 #include "mrtool/value/value.h"
 
 /* At least half of the buckets are in use, which is about one for each pixel. */

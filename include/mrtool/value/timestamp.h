@@ -1,6 +1,6 @@
-/* Moment: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it had. */
-#ifndef MRTOOL_VALUE_MOMENT_H
-#define MRTOOL_VALUE_MOMENT_H
+/* Timestamp: a time of the proleptic Gregorian calendar, or of a clock, with the spelling that it had. */
+#ifndef MRTOOL_VALUE_TIMESTAMP_H
+#define MRTOOL_VALUE_TIMESTAMP_H
 
 #include "mrtool/value/decimal.h"
 
@@ -10,7 +10,7 @@ typedef enum { PARTS_MONTH, PARTS_DAY, PARTS_MINUTE, PARTS_SECOND } Parts;
  * (2 bits), whether there is a date (1), the digits of the fraction (4), and the zone (12). */
 typedef uint32_t Spelling;
 
-enum { SPELLING_BITS = 19, ZONE_NONE = 0, ZONE_UTC = 1, MOMENT_ROOM = 64 };
+enum { SPELLING_BITS = 19, ZONE_NONE = 0, ZONE_UTC = 1, TIMESTAMP_ROOM = 64 };
 
 static inline Spelling spelling_of(Parts parts, bool has_date, unsigned fraction_digits, unsigned zone) {
     return parts | (unsigned)has_date << 2 | fraction_digits << 3 | zone << 7;
@@ -24,7 +24,7 @@ typedef struct {
     int64_t microseconds; /* UTC, since 0000-03-01; a clock time alone lies on day 1. Always positive. */
     uint32_t nanoseconds; /* the rest, under 1000 */
     Spelling spelling;
-} Moment;
+} Timestamp;
 
 #define MICROSECONDS_A_SECOND INT64_C(1000000)
 #define SECONDS_A_DAY INT64_C(86400)
@@ -43,11 +43,11 @@ static inline int64_t zone_microseconds(unsigned zone) {
 }
 
 /* The time that the clock on the wall showed. */
-static inline int64_t moment_local(const Moment *moment) {
-    return moment->microseconds + zone_microseconds(spelling_zone(moment->spelling));
+static inline int64_t timestamp_local(const Timestamp *timestamp) {
+    return timestamp->microseconds + zone_microseconds(spelling_zone(timestamp->spelling));
 }
 
-static inline int moment_compare(const Moment *left, const Moment *right) {
+static inline int timestamp_compare(const Timestamp *left, const Timestamp *right) {
     if (left->microseconds != right->microseconds) return left->microseconds < right->microseconds ? -1 : 1;
     return (left->nanoseconds > right->nanoseconds) - (left->nanoseconds < right->nanoseconds);
 }
@@ -78,9 +78,9 @@ static inline Date date_from_days(int64_t days) {
 }
 
 /* Reads a whole number as YYYYMMDD[hh[mm[ss]]], or as epoch seconds or milliseconds. */
-bool moment_from_number(Decimal number, Moment *moment);
+bool timestamp_from_number(Decimal number, Timestamp *timestamp);
 
-/* ISO 8601. Needs MOMENT_ROOM bytes. */
-char *moment_print(char *out, const Moment *moment);
+/* ISO 8601. Needs TIMESTAMP_ROOM bytes. */
+char *timestamp_print(char *out, const Timestamp *timestamp);
 
 #endif

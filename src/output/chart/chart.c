@@ -1,4 +1,4 @@
-#include "mrtool/output/chart.h"
+#include "mrtool/output/chart/chart.h"
 
 #include <math.h>
 
@@ -17,14 +17,14 @@ static double drawable(double number) {
     return number < -reach ? -reach : number;
 }
 
-static double seconds_of(const Moment *moment, int64_t microseconds) {
-    return (double)microseconds / 1e6 + moment->nanoseconds / 1e9;
+static double seconds_of(const Timestamp *timestamp, int64_t microseconds) {
+    return (double)microseconds / 1e6 + timestamp->nanoseconds / 1e9;
 }
 
 /* A second column adds the time of day: a clock time, or an hour. */
 static double time_of_day(const Value *time) {
     if (time->kind == KIND_CLOCK)
-        return seconds_of(&time->moment, time->moment.microseconds - MICROSECONDS_A_DAY);
+        return seconds_of(&time->timestamp, time->timestamp.microseconds - MICROSECONDS_A_DAY);
     double hour = time->kind == KIND_NUMBER ? decimal_to_double(time->number) : 0;
     return hour >= 0 && hour < 24 ? hour * 3600 : 0;
 }
@@ -32,13 +32,14 @@ static double time_of_day(const Value *time) {
 /* The first row decides whether whole numbers are drawn as the dates that they spell. */
 static double position_of(Panel *panel, const Value *times, size_t time_count) {
     if (time_count == 0) return (double)panel->point_count + 1;
-    Moment moment = times[0].moment;
-    bool is_time = times[0].kind != KIND_NUMBER || moment_from_number(times[0].number, &moment);
+    Timestamp timestamp = times[0].timestamp;
+    bool is_time = times[0].kind != KIND_NUMBER || timestamp_from_number(times[0].number, &timestamp);
     if (panel->point_count == 0 && is_time)
         panel->axis = times[0].kind == KIND_CLOCK ? AXIS_OF_CLOCK : AXIS_OF_DATES;
     if (panel->axis == AXIS_OF_NUMBERS) return drawable(decimal_to_double(times[0].number));
     if (!is_time) return panel->last;
-    return seconds_of(&moment, moment_local(&moment)) + (time_count > 1 ? time_of_day(&times[1]) : 0);
+    return seconds_of(&timestamp, timestamp_local(&timestamp)) +
+           (time_count > 1 ? time_of_day(&times[1]) : 0);
 }
 
 static void include(Bucket *bucket, Point point) {

@@ -1,12 +1,12 @@
-/* Replacement: a file or a folder of parts that appears whole or not at all.
+/* AtomicFile: a file or a folder of parts that appears whole or not at all.
  *
  * It is written under a hidden name beside its target. Publishing swaps the two, so until
- * replacement_keep() a failure or a signal can still swap them back, and several outputs stand or fall
+ * atomic_file_keep() a failure or a signal can still swap them back, and several outputs stand or fall
  * together. Devices, pipes and standard output are simply written. Every failure here ends the run.
  *
- * Call order: open, write (for a folder: replacement_start_part, write, ...), close, publish, keep. */
-#ifndef MRTOOL_OUTPUT_REPLACEMENT_H
-#define MRTOOL_OUTPUT_REPLACEMENT_H
+ * Call order: open, write (for a folder: atomic_file_start_part, write, ...), close, publish, keep. */
+#ifndef MRTOOL_OUTPUT_ATOMIC_FILE_H
+#define MRTOOL_OUTPUT_ATOMIC_FILE_H
 
 #include "mrtool/base/buffer.h"
 
@@ -27,24 +27,24 @@ typedef struct {
     uint64_t unflushed; /* bytes written since the disk was last set to work */
     atomic_size_t part_count;
     _Atomic Publication publication;
-} Replacement;
+} AtomicFile;
 
-/* A `name` of NULL or "-" is standard output. The replacement must not move while it is open. */
-void replacement_open_file(Replacement *replacement, const char *name);
+/* A `name` of NULL or "-" is standard output. The file must not move while it is open. */
+void atomic_file_open_file(AtomicFile *file, const char *name);
 
 /* Refuses a folder that is not empty, unless `may_overwrite` and it holds only an earlier output. */
-void replacement_open_folder(Replacement *replacement, const char *name, bool may_overwrite);
+void atomic_file_open_folder(AtomicFile *file, const char *name, bool may_overwrite);
 
 /* Closes the current part, and opens the next. */
-void replacement_start_part(Replacement *replacement);
+void atomic_file_start_part(AtomicFile *file);
 
-void replacement_write(Replacement *replacement, Text text);
+void atomic_file_write(AtomicFile *file, Text text);
 
 /* Gets everything onto the disk. */
-void replacement_close(Replacement *replacement);
+void atomic_file_close(AtomicFile *file);
 
 /* Signals must be held during these two. */
-void replacement_publish(Replacement *replacement);
-void replacement_keep(Replacement *replacement);
+void atomic_file_publish(AtomicFile *file);
+void atomic_file_keep(AtomicFile *file);
 
 #endif

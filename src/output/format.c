@@ -1,4 +1,4 @@
-#include "mrtool/output/form.h"
+#include "mrtool/output/format.h"
 
 #include "mrtool/output/escape.h"
 #include "mrtool/output/row.h"
@@ -9,7 +9,7 @@
 
 static int compare_labels(const void *one, const void *other) { return strcmp(one, other); }
 
-void form_add_label(Form *form, Text name, const char *format, ...) {
+void output_format_add_label(OutputFormat *form, Text name, const char *format, ...) {
     char made[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -18,7 +18,7 @@ void form_add_label(Form *form, Text name, const char *format, ...) {
     Buffer label = {0};
     buffer_print(&label, "%.*s%s", (int)name.length, name.length ? name.bytes : "", name.length ? "" : made);
     /* A header may repeat a name, but a JSON reader would keep only one of the two values. */
-    bool must_differ = name.length == 0 || form->kind == FORM_JSONL;
+    bool must_differ = name.length == 0 || form->kind == TO_JSONL;
     while (must_differ && tfind(label.bytes, &form->label_tree, compare_labels))
         buffer_print(&label, "_%zu", form->labels.count + 1);
     Text kept = arena_copy(&form->arena, buffer_text(&label));
@@ -27,7 +27,7 @@ void form_add_label(Form *form, Text name, const char *format, ...) {
     buffer_free(&label);
 }
 
-static void make_json_prefixes(Form *form) {
+static void make_json_prefixes(OutputFormat *form) {
     Buffer prefix = {0};
     form->json_prefixes = arena_allocate(&form->arena, form->labels.count * sizeof(Text));
     for (size_t i = 0; i < form->labels.count; i++, prefix.length = 0) {
@@ -39,9 +39,9 @@ static void make_json_prefixes(Form *form) {
     buffer_free(&prefix);
 }
 
-void form_complete(Form *form, Buffer *header) {
-    if (form->kind == FORM_JSONL) make_json_prefixes(form);
-    if (form->kind == FORM_JSONL || !form->has_header) return;
+void output_format_complete(OutputFormat *form, Buffer *header) {
+    if (form->kind == TO_JSONL) make_json_prefixes(form);
+    if (form->kind == TO_JSONL || !form->has_header) return;
     RowWriter writer;
     row_writer_start(&writer, form);
     for (size_t i = 0; i < form->labels.count; i++) row_text(&writer, form->labels.items[i]);
@@ -52,7 +52,7 @@ void form_complete(Form *form, Buffer *header) {
 
 static void leave_label(void *label) { (void)label; }
 
-void form_free(Form *form) {
+void output_format_free(OutputFormat *form) {
     tdestroy(form->label_tree, leave_label);
     ARRAY_FREE(form->labels);
     arena_free(&form->arena);

@@ -1,6 +1,6 @@
 /* Draws a chart as SVG 1.1: the legend on top, then the panels one under the other. */
 
-#include "mrtool/output/chart.h"
+#include "mrtool/output/chart/chart.h"
 #include "mrtool/output/escape.h"
 
 #include <inttypes.h>

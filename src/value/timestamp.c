@@ -1,4 +1,4 @@
-#include "mrtool/value/moment.h"
+#include "mrtool/value/timestamp.h"
 
 static bool from_calendar_digits(uint64_t stamp, int64_t *microseconds) {
     unsigned day = (unsigned)(stamp / 1000000), clock = (unsigned)(stamp % 1000000);
@@ -22,18 +22,19 @@ static bool to_whole(Decimal number, uint64_t *whole) {
     return *whole * power_of_ten(-number.exponent) == magnitude;
 }
 
-bool moment_from_number(Decimal number, Moment *moment) {
+bool timestamp_from_number(Decimal number, Timestamp *timestamp) {
     uint64_t whole;
     if (!to_whole(number, &whole)) return false;
     int digits = word_digit_count(whole);
-    *moment = (Moment){0};
+    *timestamp = (Timestamp){0};
     if (digits == 9 || digits == 13 || whole / 1000000000 == 1) {
         int64_t unit = digits == 13 ? 1000 : MICROSECONDS_A_SECOND;
-        moment->microseconds = date_to_days((Date){1970, 1, 1}) * MICROSECONDS_A_DAY + (int64_t)whole * unit;
+        timestamp->microseconds =
+            date_to_days((Date){1970, 1, 1}) * MICROSECONDS_A_DAY + (int64_t)whole * unit;
         return true;
     }
     return digits >= 8 && digits % 2 == 0 &&
-           from_calendar_digits(whole * powers_of_ten[14 - digits], &moment->microseconds);
+           from_calendar_digits(whole * powers_of_ten[14 - digits], &timestamp->microseconds);
 }
 
 /* Turns numbers under 100, each in a byte with a free byte after it, into their two digits. */
@@ -73,17 +74,19 @@ static char *print_zone(char *out, unsigned zone) {
     return out + 6;
 }
 
-char *moment_print(char *out, const Moment *moment) {
-    Parts parts = spelling_parts(moment->spelling);
-    uint64_t local = (uint64_t)moment_local(moment), days = local / MICROSECONDS_A_DAY;
-    if (spelling_has_date(moment->spelling)) {
+char *timestamp_print(char *out, const Timestamp *timestamp) {
+    Parts parts = spelling_parts(timestamp->spelling);
+    uint64_t local = (uint64_t)timestamp_local(timestamp), days = local / MICROSECONDS_A_DAY;
+    if (spelling_has_date(timestamp->spelling)) {
         out = print_date(out, (int64_t)days, parts);
         if (parts < PARTS_MINUTE) return out;
         out++;
     }
     print_clock(out, (unsigned)((local - days * MICROSECONDS_A_DAY) / MICROSECONDS_A_SECOND));
     out += parts == PARTS_SECOND ? 8 : 5;
-    unsigned digits = spelling_fraction_digits(moment->spelling), zone = spelling_zone(moment->spelling);
-    if (digits) out = print_fraction(out, local % MICROSECONDS_A_SECOND * 1000 + moment->nanoseconds, digits);
+    unsigned digits = spelling_fraction_digits(timestamp->spelling),
+             zone = spelling_zone(timestamp->spelling);
+    if (digits)
+        out = print_fraction(out, local % MICROSECONDS_A_SECOND * 1000 + timestamp->nanoseconds, digits);
     return zone ? print_zone(out, zone) : out;
 }

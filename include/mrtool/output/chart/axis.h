@@ -1,17 +1,17 @@
 /* Round places to mark on a chart's axis, and their labels. */
-#ifndef MRTOOL_OUTPUT_AXIS_H
-#define MRTOOL_OUTPUT_AXIS_H
+#ifndef MRTOOL_OUTPUT_CHART_AXIS_H
+#define MRTOOL_OUTPUT_CHART_AXIS_H
 
-#include "mrtool/value/moment.h"
+#include "mrtool/value/timestamp.h"
 
-/* Times are in seconds, from the same origin as a Moment. */
+/* Times are in seconds, from the same origin as a Timestamp. */
 typedef enum { AXIS_OF_NUMBERS, AXIS_OF_DATES, AXIS_OF_CLOCK } AxisKind;
 
 enum { TICK_LIMIT = 16 };
 
 typedef struct {
     double at;
-    char label[MOMENT_ROOM];
+    char label[TIMESTAMP_ROOM];
 } Tick;
 
 typedef struct {
