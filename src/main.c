@@ -2,6 +2,7 @@
 
 #include "mrtool/base/cleanup.h"
 #include "mrtool/base/files.h"
+#include "mrtool/base/system.h"
 #include "mrtool/cli/command.h"
 #include "mrtool/cli/help.h"
 #include "mrtool/engine/engine.h"
@@ -22,7 +23,7 @@ static void describe(const Command *command) {
 
 int main(int count, char **arguments) {
     occupy_standard_streams();
-    memory_configure();
+    configure_allocator();
     cleanup_install();
     Command command;
     command_read(&command, count, arguments);

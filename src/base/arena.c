@@ -1,6 +1,7 @@
 #include "mrtool/base/arena.h"
 
 #include "mrtool/base/memory.h"
+#include "mrtool/base/system.h"
 
 struct ArenaBlock {
     ArenaBlock *next;

@@ -1,13 +1,17 @@
 #include "mrtool/base/cleanup.h"
 
 #include <assert.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* The output, the rejects, the chart and the progress line. */
 static struct {
     _Atomic(void *) subject;
     void (*undo)(void *subject);
 } duties[4];
+
+static atomic_bool has_succeeded;
 
 void cleanup_remember(void (*undo)(void *subject), void *subject) {
     size_t vacant = 0;
@@ -30,23 +34,36 @@ void cleanup_now(void) {
     }
 }
 
+void cleanup_declare_success(void) { has_succeeded = true; }
+
 /* Dying of the signal itself tells the shell why the run ended. */
 static void end_by_signal(int number) {
+    if (has_succeeded) _exit(0);
     cleanup_now();
     signal(number, SIG_DFL);
     raise(number);
 }
 
-void cleanup_install(void) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU};
-    struct sigaction catching = {.sa_handler = end_by_signal};
+static void catch_signal(int number) {
+    struct sigaction catching = {.sa_handler = end_by_signal}, inherited;
     sigfillset(&catching.sa_mask);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        struct sigaction inherited;
-        if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
-            sigaction(endings[i], &catching, NULL);
-        }
-    }
+    if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+        sigaction(number, &catching, NULL);
+}
+
+void cleanup_install(void) {
+    /* Those whose default action in POSIX ends the process. */
+    static const int endings[] = {SIGABRT, SIGALRM, SIGBUS,  SIGFPE,  SIGHUP,    SIGILL,
+                                  SIGINT,  SIGPIPE, SIGPROF, SIGQUIT, SIGSEGV,   SIGSYS,
+                                  SIGTERM, SIGTRAP, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) catch_signal(endings[i]);
+#ifdef SIGRTMIN
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++) catch_signal(number);
+#endif
+#if defined(SIGPOLL) && defined(SIGPWR)
+    catch_signal(SIGPOLL);
+    catch_signal(SIGPWR);
+#endif
     /* Past `ulimit -f` a write should fail with a message, like any other. */
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -5,15 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
-
-#ifdef __linux__
-#include <sys/syscall.h>
-#endif
 
 /* A parent may have left a shared pipe or terminal non-blocking. */
 static bool may_retry(int descriptor, short readiness) {
@@ -77,44 +70,6 @@ void occupy_standard_streams(void) {
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", wrong_way) < 0) fail_to("open", "/dev/null");
     }
 }
-
-int open_unnamed_file(const char *folder) {
-#ifdef O_TMPFILE
-    int unnamed = open(folder, O_TMPFILE | O_RDWR | O_EXCL, 0600);
-    if (unnamed >= 0 || (errno != EOPNOTSUPP && errno != EISDIR)) return unnamed;
-#endif
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/mrtool-XXXXXX", folder);
-    int descriptor = mkstemp(path);
-    return descriptor >= 0 && unlink(path) == 0 ? descriptor : -1;
-}
-
-#ifdef __linux__
-
-void widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, (int)MEBIBYTE); }
-
-void start_writeback(int descriptor) { sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); }
-
-bool exchange_names(const char *one, const char *other) {
-    const unsigned rename_exchange = 2; /* musl has neither renameat2() nor its flags */
-    if (syscall(SYS_renameat2, AT_FDCWD, one, AT_FDCWD, other, rename_exchange) == 0) return true;
-    if (errno == EINVAL || errno == ENOSYS) errno = ENOTSUP;
-    return false;
-}
-
-#else
-
-void widen_pipe(int descriptor) { (void)descriptor; }
-
-void start_writeback(int descriptor) { (void)descriptor; }
-
-bool exchange_names(const char *one, const char *other) {
-    (void)one, (void)other;
-    errno = ENOTSUP;
-    return false;
-}
-
-#endif
 
 const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');

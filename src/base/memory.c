@@ -1,26 +1,9 @@
 #include "mrtool/base/memory.h"
 
-#include "mrtool/base/machine.h"
 #include "mrtool/base/message.h"
+#include "mrtool/base/system.h"
 
 #include <sys/mman.h>
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-void memory_configure(void) {
-#ifdef __GLIBC__
-    /* By default glibc keeps freed blocks of up to 32 MiB, and reserves 64 MiB of addresses a thread. */
-    mallopt(M_MMAP_THRESHOLD, (int)(256 * KIBIBYTE));
-    mallopt(M_TRIM_THRESHOLD, (int)(2 * MEBIBYTE));
-    mallopt(M_ARENA_MAX, 1);
-#endif
-}
 
 void fail_for_memory(void) {
     fail(STATUS_FAILED, "out of memory (a lower --memory moves more of the work to disk)");
@@ -31,31 +14,11 @@ static void *checked(void *memory) {
     return memory;
 }
 
-#if defined(__linux__) && defined(MADV_POPULATE_WRITE)
-
-/* Memory is mapped ahead, which saves a fault for each page, and in huge pages if those come quickly. One
- * takes 0.3 ms, or 0.7 ms as small pages; but 4 ms in a virtual machine that gave them back to its host. */
-static void map_ahead(char *memory, size_t size) {
-    const double patience_seconds = 1.5e-3;
-    madvise(memory, size, MADV_HUGEPAGE);
-    for (char *page = memory; page < memory + size; page += HUGE_PAGE) {
-        double start = machine_seconds();
-        madvise(page, HUGE_PAGE, MADV_POPULATE_WRITE);
-        if (machine_seconds() - start > patience_seconds) prctl(PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
-    }
-}
-
-#else
-
-static void map_ahead(char *memory, size_t size) { (void)memory, (void)size; }
-
-#endif
-
 /* A small block is often one thread's state, and must not share a cache line with another's. */
 void *allocate(size_t size) {
     if (size < HUGE_PAGE) return checked(malloc(size + CACHE_LINE));
     char *memory = checked(aligned_alloc(HUGE_PAGE, rounded_up(size, HUGE_PAGE)));
-    map_ahead(memory, size / HUGE_PAGE * HUGE_PAGE);
+    populate_pages(memory, size / HUGE_PAGE * HUGE_PAGE);
     return memory;
 }
 
@@ -72,7 +35,7 @@ void *huge_page_map(void) {
     size_t before = HUGE_PAGE - (uintptr_t)area % HUGE_PAGE;
     munmap(area, before);
     if (before < HUGE_PAGE) munmap(area + before + HUGE_PAGE, HUGE_PAGE - before);
-    map_ahead(area + before, HUGE_PAGE);
+    populate_pages(area + before, HUGE_PAGE);
     return area + before;
 }
 

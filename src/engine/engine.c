@@ -31,6 +31,7 @@ static void make_form(const Engine *engine, const Scope *scope, OutputFormat *fo
     if (plan_writes_stage_lines(plan)) return;
     *form = (OutputFormat){.kind = plan->form,
                            .is_verbatim = plan->is_verbatim,
+                           .key_columns = plan->job->roles.passes_rows ? 0 : schema->counts[ROLE_KEY],
                            .has_header = wants_header(plan, schema),
                            .escapes_controls = plan->form == TO_TABLE ||
                                                isatty(engine->outputs.files[OUTPUT_ROWS].descriptor)};

@@ -65,7 +65,7 @@ void ledger_enter(Ledger *ledger, const Source *source, const Report *report, bo
                   report->error.message);
     }
     if (report->tally.footers && !ledger->tally.footers) ledger->first_footer = file_of(source);
-    if (ledger->rejects) atomic_file_write(ledger->rejects, buffer_text(&report->rejects));
+    if (ledger->rejects) atomic_file_write_lines(ledger->rejects, buffer_text(&report->rejects));
     add_tally(&ledger->tally, &report->tally);
     ledger->lines += report->line_count;
     ledger->records += report->tally.records;

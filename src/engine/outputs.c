@@ -67,6 +67,7 @@ void outputs_publish(Outputs *outputs) {
     for_each(outputs, atomic_file_close);
     sigset_t before = signals_hold();
     for_each(outputs, atomic_file_publish);
+    cleanup_declare_success();
     for_each(outputs, atomic_file_keep);
     signals_release(&before);
 }

@@ -38,9 +38,9 @@ size_t draft_add(PageDraft *draft, size_t size, uint32_t part, Text key, const I
 void draft_move_to(PageDraft *draft, void *page) {
     Page header = {(uint32_t)draft_size(draft), (uint32_t)draft->rows.count, (uint32_t)draft->groups.count,
                    0};
-    char *out = mempcpy(page, &header, sizeof header);
-    out = mempcpy(out, draft->rows.items, draft->rows.count * sizeof(Item));
-    out = mempcpy(out, draft->groups.items, draft->groups.count * sizeof(Group));
+    char *out = copy_bytes(page, &header, sizeof header);
+    out = copy_bytes(out, draft->rows.items, draft->rows.count * sizeof(Item));
+    out = copy_bytes(out, draft->groups.items, draft->groups.count * sizeof(Group));
     memcpy(out, draft->heap.bytes, rounded_up(draft->heap.length, 8));
     draft->rows.count = draft->groups.count = draft->heap.length = 0;
 }

@@ -63,6 +63,7 @@ static void emit_folds(const Reducer *reducer, Worker *worker, const Slice *slic
         const SliceGroup *group = &slice->groups.items[i];
         const char *states = folding_combine(&worker->folding, group->rows, group->count);
         row_set_part(out, group->part);
+        row_check_key(out, group->key);
         if (key_columns) row_texts(out, group->key);
         reducer->plan->job->fold->emit(scope, states, out, &worker->folding.arena);
         row_end(out);
@@ -120,6 +121,8 @@ static void reduce_slice(void *context, const Task *task, Slice *slice, uint64_t
 
     pipeline_enter_order(task);
     bool starts_key = count_keys(reducer, slice);
+    for (size_t i = !starts_key; worker->scan && i < slice->groups.count; i++)
+        row_check_key(out, slice->groups.items[i].key);
     if (worker->scan) advance_carried(reducer, worker, slice, starts_key);
     pipeline_leave_order(task);
 

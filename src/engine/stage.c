@@ -37,10 +37,10 @@ static Item wrapped(Item row, uint64_t shard, uint64_t place, Arena *arena) {
     Text data = item_is_inline(row) ? (Text){(const char *)&row.detail, sizeof row.detail}
                                     : (Text){(const char *)item_blob(row), blob_size(item_blob(row))};
     Item wrapper = {.order = row.order};
-    char *out = mempcpy(item_attach_blob(&wrapper, data.length + 1, tail.length + SEQUENCE_SIZE, arena),
-                        data.bytes, data.length);
+    char *out = copy_bytes(item_attach_blob(&wrapper, data.length + 1, tail.length + SEQUENCE_SIZE, arena),
+                           data.bytes, data.length);
     *out++ = (char)item_is_inline(row);
-    out = mempcpy(out, tail.bytes, tail.length);
+    out = copy_bytes(out, tail.bytes, tail.length);
     store_big_endian(out, shard);
     store_big_endian(out + 8, place);
     return wrapper;
@@ -150,7 +150,7 @@ static Item unpack_row(Unpacker *in, bool is_fold, Arena *arena) {
     Item row = {.order = is_fold ? 0 : (uint64_t)unpack_count(in)};
     Text data = unpack_text(in), tail = is_fold ? TEXT("") : unpack_text(in);
     char *out = item_attach_blob(&row, data.length, is_fold ? 0 : tail.length + SEQUENCE_SIZE, arena);
-    out = mempcpy(mempcpy(out, data.bytes, data.length), tail.bytes, tail.length);
+    out = copy_bytes(copy_bytes(out, data.bytes, data.length), tail.bytes, tail.length);
     for (size_t i = 0; !is_fold && i < SEQUENCE_SIZE; i += 8)
         store_big_endian(out + i, (uint64_t)unpack_count(in));
     in->broken |= data.length == 0;

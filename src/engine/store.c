@@ -3,6 +3,7 @@
 #include "mrtool/base/files.h"
 #include "mrtool/base/message.h"
 #include "mrtool/base/pipeline.h"
+#include "mrtool/base/system.h"
 
 #include <errno.h>
 #include <unistd.h>

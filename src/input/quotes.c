@@ -1,5 +1,6 @@
 #include "mrtool/input/quotes.h"
 
+#include "mrtool/base/system.h"
 #include "mrtool/input/lines.h"
 
 /* Bit i of the result is the parity of bits 0 to i. */
@@ -109,7 +110,7 @@ uint64_t quotes_inside(QuoteState *state, const char *bytes, uint64_t quotes, ui
  * run of quotes that follows ordinary text, since that either closed a field or was text itself. */
 static const char *last_anchor(Text text, Dialect dialect) {
     const char *start = text.bytes;
-    for (const char *at = text_end(text), *last; (last = memrchr(start, '"', (size_t)(at - start)));) {
+    for (const char *at = text_end(text), *last; (last = find_last_byte(start, '"', (size_t)(at - start)));) {
         for (at = last; at > start && at[-1] == '"';) at--;
         bool follows_text =
             at > start && !is_blank(at[-1]) && !ends_field(at[-1], dialect) && at[-1] != BYTE_ORDER_MARK[2];

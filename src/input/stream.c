@@ -1,6 +1,7 @@
 #include "mrtool/input/stream.h"
 
 #include "mrtool/base/files.h"
+#include "mrtool/base/system.h"
 #include "mrtool/input/paths.h"
 
 #include <errno.h>

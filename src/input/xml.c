@@ -1,5 +1,6 @@
 #include "mrtool/input/xml.h"
 
+#include "mrtool/base/system.h"
 #include "mrtool/base/utf8.h"
 
 /* The end of the comment, CDATA section or instruction at `open`; NULL if it does not close.
@@ -166,6 +167,6 @@ size_t whole_markup_length(Text text) {
         outside = skip_opaque_markup(open, end);
         if (!outside) return (size_t)(cut - text.bytes);
     }
-    const char *last = memrchr(outside, '<', (size_t)(end - outside));
+    const char *last = find_last_byte(outside, '<', (size_t)(end - outside));
     return (size_t)((last ? last : cut) - text.bytes);
 }

@@ -17,9 +17,10 @@ static void pack_long(const Batch *batch, size_t row, Item *item, Arena *arena) 
     size_t time_count = batch->schema->counts[ROLE_TIME];
     char *data = item_make(item, batch->times + row, time_count, BATCH_ROWS, false,
                            STORED_DECIMAL + time_count * sizeof(uint32_t), arena);
-    data = mempcpy(data, &batch->values[row].number, STORED_DECIMAL);
+    data = copy_bytes(data, &batch->values[row].number, STORED_DECIMAL);
     for (size_t i = 0; i < time_count; i++)
-        data = mempcpy(data, &(uint32_t){value_shape(&batch->times[i * BATCH_ROWS + row])}, sizeof(uint32_t));
+        data =
+            copy_bytes(data, &(uint32_t){value_shape(&batch->times[i * BATCH_ROWS + row])}, sizeof(uint32_t));
 }
 
 HOT_FUNCTION static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {

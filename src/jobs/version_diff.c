@@ -11,7 +11,7 @@ static void pack(const Query *query, const Batch *batch, Item *rows, Arena *aren
         uint32_t length = (uint32_t)value.length;
         char *data = item_make(&rows[i], batch->times + i, batch->schema->counts[ROLE_TIME], BATCH_ROWS,
                                false, sizeof length + length + fields.length, arena);
-        memcpy(mempcpy(mempcpy(data, &length, sizeof length), value.bytes, length), fields.bytes,
+        memcpy(copy_bytes(copy_bytes(data, &length, sizeof length), value.bytes, length), fields.bytes,
                fields.length);
     }
 }
@@ -61,7 +61,9 @@ static void emit(const Scope *scope, const Stretch *stretch, RowWriter *out) {
     bool is_rectangular = out->form->has_header || out->kind == TO_JSONL || out->kind == TO_CSV;
     for (size_t i = 0; i < stretch->count; i++) {
         pass_row(scope, ROLE_TIME, stretch->rows[i], fields_of(stretch->rows[i]), out);
-        if (changes[i].bytes)
+        if (changes[i].bytes && changes[i].length == 0)
+            row_empty_text(out);
+        else if (changes[i].bytes)
             row_text(out, changes[i]);
         else if (is_rectangular)
             row_absent(out);

@@ -2,7 +2,10 @@
 
 #include "mrtool/base/cleanup.h"
 #include "mrtool/base/files.h"
+#include "mrtool/base/machine.h"
 #include "mrtool/base/message.h"
+#include "mrtool/base/system.h"
+#include "mrtool/output/escape.h"
 #include "mrtool/output/part_folder.h"
 
 #include <errno.h>
@@ -56,23 +59,65 @@ static void follow_links(AtomicFile *file) {
     }
 }
 
-static void name_temporary(AtomicFile *file) {
-    follow_links(file);
-    buffer_print(&file->temporary, "%.*s.mrtool-XXXXXX", (int)parent_length(&file->target),
-                 file->target.bytes);
+typedef struct {
+    char string[PATH_MAX];
+} Path;
+
+static Path parent_of(const Buffer *path) {
+    Path parent;
+    snprintf(parent.string, sizeof parent.string, "%.*s.", (int)parent_length(path), path->bytes);
+    return parent;
 }
 
-/* `old` is NULL if there was no target. */
-static void set_mode(const AtomicFile *file, int descriptor, const struct stat *old, mode_t widest) {
-    mode_t mask = umask(0);
-    umask(mask);
-    mode_t mode = old ? old->st_mode & 07777 : widest & ~mask;
-    /* If the group cannot be kept, its rights must not pass to another. */
-    if (old && fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
-        fchown(descriptor, (uid_t)-1, old->st_gid) != 0) {
-        mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+static void refuse_if_irreplaceable(const AtomicFile *file, const struct stat *old) {
+    struct stat parent;
+    if (stat(parent_of(&file->target).string, &parent) != 0) fail_to("write", file->name);
+    if (is_mount_point(file->target.bytes, old, &parent)) {
+        fail(STATUS_FAILED, "cannot replace %s: it is a mount point (%s)", shown_name(file->name).string,
+             file->is_folder ? "name a folder inside it" : "mount its folder instead, or write it with >");
     }
-    if (fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP) fail_to("write", file->name);
+    uid_t user = geteuid();
+    errno = EPERM;
+    if ((parent.st_mode & S_ISVTX) && user != 0 && user != old->st_uid && user != parent.st_uid)
+        fail_to("replace", file->name);
+}
+
+static void name_temporary(AtomicFile *file) {
+    file->temporary.length = 0;
+    buffer_print(&file->temporary, "%.*s.mrtool-%06x", (int)parent_length(&file->target), file->target.bytes,
+                 (unsigned)(machine_seed() & 0xFFFFFF));
+}
+
+static void copy_rights(const AtomicFile *file, int descriptor, const struct stat *old) {
+    mode_t mode = old->st_mode & 07777;
+    bool keeps_group =
+        fchown(descriptor, old->st_uid, old->st_gid) == 0 || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    /* If the group cannot be kept, its rights must not pass to another. */
+    if (!keeps_group) mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+    if (!copy_access_lists(file->target.bytes, descriptor) ||
+        (fchmod(descriptor, mode) != 0 && errno != EPERM && errno != ENOTSUP))
+        fail_to("write", file->name);
+}
+
+/* A new output is created with every right, as > and mkdir do, so that the umask, a default access list and a
+ * folder's group apply. One that replaces `old` is private until it has that one's rights. */
+static int create_temporary(AtomicFile *file, const struct stat *old) {
+    if (old) refuse_if_irreplaceable(file, old);
+    mode_t mode = old ? 0700 : 0777;
+    int created;
+    sigset_t before = signals_hold();
+    do {
+        name_temporary(file);
+        created = file->is_folder ? mkdir(file->temporary.bytes, mode)
+                                  : open(file->temporary.bytes, O_WRONLY | O_CREAT | O_EXCL, mode & 0666);
+    } while (created < 0 && errno == EEXIST);
+    if (created < 0) fail_to("write", file->name);
+    cleanup_remember(undo, file);
+    signals_release(&before);
+    int descriptor = file->is_folder ? open(file->temporary.bytes, O_RDONLY | O_DIRECTORY) : created;
+    if (descriptor < 0) fail_to("write", file->name);
+    if (old) copy_rights(file, descriptor, old);
+    return descriptor;
 }
 
 static bool inspect_target(const char *name, struct stat *status) {
@@ -91,24 +136,15 @@ static int named_descriptor(const char *name) {
     return is_numbered && text_to_count(rest, INT_MAX, &number) ? (int)number : -1;
 }
 
-static void create_temporary_file(AtomicFile *file, const struct stat *old) {
-    name_temporary(file);
-    sigset_t before = signals_hold();
-    file->descriptor = mkstemp(file->temporary.bytes);
-    if (file->descriptor < 0) fail_to("write", file->name);
-    cleanup_remember(undo, file);
-    signals_release(&before);
-    file->replaces = old != NULL;
-    set_mode(file, file->descriptor, old, 0666);
-}
-
 void atomic_file_open_file(AtomicFile *file, const char *name) {
     int inherited = named_descriptor(name ? name : "-");
     *file = (AtomicFile){.name = !name || inherited == STDOUT_FILENO ? "standard output" : name};
     struct stat old;
     bool exists = inherited < 0 && inspect_target(file->name, &old);
     if (inherited < 0 && (!exists || S_ISREG(old.st_mode))) {
-        create_temporary_file(file, exists ? &old : NULL);
+        follow_links(file);
+        file->replaces = exists;
+        file->descriptor = create_temporary(file, exists ? &old : NULL);
         return;
     }
     file->descriptor = inherited >= 0 ? dup(inherited) : open(file->name, O_WRONLY | O_NOCTTY);
@@ -138,15 +174,9 @@ void atomic_file_open_folder(AtomicFile *file, const char *name, bool may_overwr
     *file = (AtomicFile){.name = name, .descriptor = -1, .is_folder = true};
     struct stat old;
     bool exists = inspect_target(name, &old);
-    name_temporary(file);
+    follow_links(file);
     if (exists) vet_folder(file, &old, may_overwrite);
-    sigset_t before = signals_hold();
-    if (!mkdtemp(file->temporary.bytes)) fail_to("write", name);
-    cleanup_remember(undo, file);
-    signals_release(&before);
-    file->folder = open(file->temporary.bytes, O_RDONLY | O_DIRECTORY);
-    if (file->folder < 0) fail_to("write", name);
-    set_mode(file, file->folder, exists ? &old : NULL, 0777);
+    file->folder = create_temporary(file, exists ? &old : NULL);
 }
 
 static void synchronize(const AtomicFile *file, int descriptor) {
@@ -177,6 +207,16 @@ void atomic_file_start_part(AtomicFile *file) {
     start_file_in_folder(file, part_name(file->part_count++).string);
 }
 
+void atomic_file_write_lines(AtomicFile *file, Text lines) {
+    Buffer harmless = {0};
+    if (is_direct(file) && lines.length && isatty(file->descriptor)) {
+        escape_lines_for_terminal(&harmless, lines);
+        lines = buffer_text(&harmless);
+    }
+    atomic_file_write(file, lines);
+    buffer_free(&harmless);
+}
+
 void atomic_file_write(AtomicFile *file, Text text) {
     if (is_direct(file) && file->unflushed == 0 && text.length > 64 * KIBIBYTE) widen_pipe(file->descriptor);
     write_or_fail(file->descriptor, text, file->name);
@@ -194,9 +234,7 @@ void atomic_file_close(AtomicFile *file) {
 
 /* A folder that may be written but not read cannot be opened to sync it. */
 static void synchronize_parent(const AtomicFile *file) {
-    char parent[PATH_MAX];
-    snprintf(parent, sizeof parent, "%.*s.", (int)parent_length(&file->target), file->target.bytes);
-    int descriptor = open(parent, O_RDONLY | O_DIRECTORY);
+    int descriptor = open(parent_of(&file->target).string, O_RDONLY | O_DIRECTORY);
     if (descriptor >= 0)
         synchronize_and_close(file, descriptor);
     else if (errno != EACCES)
@@ -205,19 +243,18 @@ static void synchronize_parent(const AtomicFile *file) {
 
 /* rename() cannot replace a folder that holds files, so the old one first steps aside. */
 static void replace_folder_by_renames(AtomicFile *file) {
-    Buffer aside = {0};
+    char aside[PATH_MAX + 8];
     const char *target = file->target.bytes;
-    buffer_print(&aside, "%s-old", file->temporary.bytes);
-    if (rename(target, aside.bytes) != 0) fail_to("replace", file->name);
+    snprintf(aside, sizeof aside, "%s-old", file->temporary.bytes);
+    if (rename(target, aside) != 0) fail_to("replace", file->name);
     if (rename(file->temporary.bytes, target) != 0) {
         int cause = errno;
-        rename(aside.bytes, target);
+        rename(aside, target);
         errno = cause;
         fail_to("replace", file->name);
     }
-    cleanup_forget(file);
-    remove_part_folder(aside.bytes);
-    buffer_free(&aside);
+    file->publication = PUBLISHED_FOR_GOOD;
+    remove_part_folder(aside);
 }
 
 void atomic_file_publish(AtomicFile *file) {
@@ -233,7 +270,8 @@ void atomic_file_publish(AtomicFile *file) {
         if (rename(temporary, target) != 0) fail_to("replace", file->name);
         file->publication = file->replaces ? PUBLISHED_FOR_GOOD : PUBLISHED_AS_NEW;
     }
-    synchronize_parent(file);
+    /* A failure must leave the old output, so none is risked once that is gone. */
+    if (file->publication != PUBLISHED_FOR_GOOD) synchronize_parent(file);
 }
 
 void atomic_file_keep(AtomicFile *file) {

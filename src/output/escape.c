@@ -4,6 +4,8 @@
 #include "mrtool/base/utf8.h"
 #include "mrtool/value/read_number.h"
 
+#include <stdio.h>
+
 void escape_for_tsv(Buffer *out, Text text) {
     char *at = buffer_room(out, 2 * text.length);
     while (text.length) {
@@ -23,28 +25,79 @@ void escape_for_terminal(Buffer *out, Text text) {
     buffer_end_at(out, at);
 }
 
-void escape_for_csv(Buffer *out, Text text, bool is_verbatim) {
-    const char *end = text_end(text);
-    bool is_quoted =
-        find_either(text.bytes, end, ',', '"') < end || find_either(text.bytes, end, '\n', '\r') < end;
-    char *at = buffer_room(out, 2 * text.length + 3);
-    if (is_quoted) *at++ = '"';
-    if (!is_verbatim && text.length >= 2 && may_start_formula(text.bytes[0]) && !is_spelled_as_number(text))
-        *at++ = '\'';
+void escape_lines_for_terminal(Buffer *out, Text lines) {
+    char *at = buffer_room(out, ESCAPE_GROWTH * lines.length);
+    while (lines.length) {
+        if (text_take(&lines, TEXT("\t")))
+            *at++ = '\t';
+        else if (text_take(&lines, TEXT("\n")) || text_take(&lines, TEXT("\r\n")))
+            *at++ = '\n';
+        else
+            at = utf8_escape_next(at, &lines);
+    }
+    buffer_end_at(out, at);
+}
+
+void enclose_in_quotes(Buffer *out, Text text) {
+    char *at = buffer_room(out, 2 * text.length + 2);
+    *at++ = '"';
     for (size_t i = 0; i < text.length; i++) {
         *at++ = text.bytes[i];
         if (text.bytes[i] == '"') *at++ = '"';
     }
-    if (is_quoted) *at++ = '"';
+    *at++ = '"';
     buffer_end_at(out, at);
+}
+
+bool reads_back_as_quoted(Text text, Text later) {
+    while (text_take(&text, TEXT(" "))) continue;
+    if (!text_take(&text, TEXT("\""))) return false;
+    do text_split(&text, '"');
+    while (text_take(&text, TEXT("\"")));
+    return text.bytes ? text_trimmed(text).length == 0 : text_holds(later, '"');
+}
+
+/* Apostrophes before a sign count as part of it, so that no guarded cell comes out like an unguarded one. */
+static bool is_formula(Text cell) {
+    static const char *const signs[] = {"=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠"};
+    Text rest = cell;
+    while (text_take(&rest, TEXT("'"))) continue;
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (text_take(&rest, text_of(signs[i]))) return rest.length && !is_spelled_as_number(cell);
+    }
+    return false;
+}
+
+/* Where a comma is the decimal mark, a spreadsheet starts a new cell after each semicolon. */
+static void guard_formulas(Buffer *out, Text text) {
+    for (bool is_first = true; text.bytes; is_first = false) {
+        Text cell = text_split(&text, ';'), unquoted = cell;
+        while (!is_first && text_take(&unquoted, TEXT("\""))) continue;
+        if (is_formula(unquoted)) buffer_append_byte(out, '\'');
+        buffer_append(out, cell);
+        if (text.bytes) buffer_append_byte(out, ';');
+    }
+}
+
+void escape_for_csv(Buffer *out, Text text, bool is_verbatim) {
+    const char *end = text_end(text);
+    size_t start = out->length;
+    if (is_verbatim)
+        buffer_append(out, text);
+    else
+        guard_formulas(out, text);
+    if (find_either(text.bytes, end, ',', '"') == end && find_either(text.bytes, end, '\n', '\r') == end)
+        return;
+    size_t length = out->length - start;
+    buffer_room(out, 2 * length + 2); /* so that the cell does not move while it is copied */
+    enclose_in_quotes(out, (Text){out->bytes + start, length});
+    out->length -= length;
+    memmove(out->bytes + start, out->bytes + start + length, out->length - start);
 }
 
 static char *escape_json_character(char *at, uint32_t code, Text character) {
     if (code == '\t' || code == '\n' || code == '\r') return utf8_escape_next(at, &character);
-    if (is_control(code)) {
-        const char escape[] = {'\\', 'u', '0', '0', "0123456789"[code >> 4], "0123456789abcdef"[code & 15]};
-        return (char *)memcpy(at, escape, sizeof escape) + sizeof escape;
-    }
+    if (is_control(code)) return at + sprintf(at, "\\u%04x", code);
     if (code == '"' || code == '\\') *at++ = '\\';
     for (size_t i = 0; i < character.length; i++) *at++ = character.bytes[i];
     return at;

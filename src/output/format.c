@@ -50,10 +50,8 @@ void output_format_complete(OutputFormat *form, Buffer *header) {
     row_writer_free(&writer);
 }
 
-static void leave_label(void *label) { (void)label; }
-
 void output_format_free(OutputFormat *form) {
-    tdestroy(form->label_tree, leave_label);
+    while (form->label_tree) tdelete(*(char **)form->label_tree, &form->label_tree, compare_labels);
     ARRAY_FREE(form->labels);
     arena_free(&form->arena);
 }

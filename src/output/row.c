@@ -1,6 +1,7 @@
 #include "mrtool/output/row.h"
 
 #include "mrtool/output/escape.h"
+#include "mrtool/output/key_check.h"
 
 void row_writer_start(RowWriter *writer, const OutputFormat *form) {
     static const char separators[][2] = {[TO_TSV] = {'\t', '\t'},
@@ -8,13 +9,14 @@ void row_writer_start(RowWriter *writer, const OutputFormat *form) {
                                          [TO_JSONL] = {',', ','},
                                          [TO_TABLE] = {'\t', '\t'},
                                          [TO_KV] = {'\t', ','}};
-    static const char specials[COUNT_OF(separators)][2] = {[TO_CSV] = {',', '"'}, [TO_JSONL] = {'"', '\\'}};
+    static const char specials[COUNT_OF(separators)][3] = {
+        [TO_TSV] = {'"'}, [TO_CSV] = {'"', ',', ';'}, [TO_JSONL] = {'"', '\\'}, [TO_KV] = {'"', ','}};
     *writer = (RowWriter){.form = form,
                           .kind = form->kind,
                           .checks_utf8 = form->kind == TO_JSONL || form->escapes_controls,
                           .limit = SIZE_MAX};
     memcpy(writer->separators, separators[form->kind], 2);
-    memcpy(writer->specials, specials[form->kind], 2);
+    memcpy(writer->specials, specials[form->kind], sizeof writer->specials);
     buffer_room(&writer->bytes, 0);
     buffer_room(&writer->key, 0);
     ARRAY_PUSH(writer->parts, (PartStart){0, 0});
@@ -23,18 +25,25 @@ void row_writer_start(RowWriter *writer, const OutputFormat *form) {
 void row_writer_free(RowWriter *writer) {
     buffer_free(&writer->bytes);
     buffer_free(&writer->key);
+    buffer_free(&writer->keys_to_check);
+    buffer_free(&writer->scratch);
     ARRAY_FREE(writer->parts);
 }
 
 void row_writer_empty(RowWriter *writer) {
     writer->parts.items[0].part = writer->parts.items[writer->parts.count - 1].part;
     writer->parts.count = 1;
-    writer->bytes.length = writer->row_count = 0;
+    writer->bytes.length = writer->keys_to_check.length = writer->row_count = 0;
 }
 
 void row_set_part(RowWriter *writer, size_t part) {
     if (writer->parts.items[writer->parts.count - 1].part != part)
         ARRAY_PUSH(writer->parts, (PartStart){writer->bytes.length, part});
+}
+
+void row_check_key(RowWriter *writer, Text key) {
+    if (writer->kind != TO_CSV && writer->kind != TO_JSONL && key_needs_check(key))
+        pack_text(&writer->keys_to_check, key);
 }
 
 void row_set_key(RowWriter *writer, Text key, size_t columns) {
@@ -58,7 +67,7 @@ void row_label_extra_cell(RowWriter *writer) {
 
 HOT_INLINE Vector special_bytes(const RowWriter *writer, Vector bytes) {
     Vector specials = vector_at_most(bytes, 0x1F) | vector_equal(bytes, writer->specials[0]) |
-                      vector_equal(bytes, writer->specials[1]);
+                      vector_equal(bytes, writer->specials[1]) | vector_equal(bytes, writer->specials[2]);
     return writer->checks_utf8 ? specials | ~vector_at_most(bytes, 0x7E) : specials;
 }
 
@@ -70,28 +79,45 @@ HOT_INLINE size_t ordinary_length(const RowWriter *writer, Text text) {
     return text.length;
 }
 
-static void escape_for_csv_on_terminal(RowWriter *writer, Text text) {
-    Buffer harmless = {0};
-    escape_for_terminal(&harmless, text);
-    escape_for_csv(&writer->bytes, buffer_text(&harmless), writer->form->is_verbatim);
-    buffer_free(&harmless);
+static void write_csv_cell(RowWriter *writer, Text text) {
+    if (writer->form->escapes_controls) {
+        escape_for_terminal(&writer->scratch, text);
+        text = buffer_text(&writer->scratch);
+    }
+    escape_for_csv(&writer->bytes, text, writer->form->is_verbatim);
 }
 
-static void write_escaped(RowWriter *writer, Text text) {
+/* In kv, commas part the second column of a key from a third. */
+static bool needs_quotes(const RowWriter *writer, Text text, Text later) {
+    if (writer->kind == TO_TABLE) return false;
+    if (writer->kind == TO_TSV || writer->column == 0) return reads_back_as_quoted(text, later);
+    size_t keys = writer->form->key_columns;
+    return keys > 2 && writer->column < keys && (text_holds(text, ',') || text_starts_with(text, TEXT("\"")));
+}
+
+static void write_tabbed_cell(RowWriter *writer, Text text, Text later) {
+    if (needs_quotes(writer, text, later)) {
+        enclose_in_quotes(&writer->scratch, text);
+        text = buffer_text(&writer->scratch);
+    }
+    (writer->form->escapes_controls ? escape_for_terminal : escape_for_tsv)(&writer->bytes, text);
+}
+
+/* `later` are the row's further cells of text, as far as they are known. */
+static void write_escaped(RowWriter *writer, Text text, Text later) {
     Buffer *out = &writer->bytes;
     buffer_end_at(out, row_open_cell(writer, 0));
+    writer->scratch.length = 0;
     if (writer->kind == TO_JSONL)
         escape_for_json(out, text);
-    else if (writer->kind == TO_CSV && writer->form->escapes_controls)
-        escape_for_csv_on_terminal(writer, text);
     else if (writer->kind == TO_CSV)
-        escape_for_csv(out, text, writer->form->is_verbatim);
-    else if (writer->form->escapes_controls)
-        escape_for_terminal(out, text);
+        write_csv_cell(writer, text);
     else
-        escape_for_tsv(out, text);
+        write_tabbed_cell(writer, text, later);
     row_close_cell(writer, buffer_room(out, 1));
 }
+
+static inline bool may_start_formula(char byte) { return vector_mask(formula_starts(vector_of(byte))); }
 
 HOT_INLINE void write_unescaped(RowWriter *writer, Text text, bool is_string) {
     bool is_quoted = is_string && writer->kind == TO_JSONL;
@@ -112,7 +138,7 @@ void row_cell(RowWriter *writer, Cell cell) {
 /* The text holds no special byte. */
 HOT_INLINE void write_ordinary(RowWriter *writer, Text text) {
     if (UNLIKELY(writer->kind == TO_CSV && may_start_formula(text.bytes[0])))
-        write_escaped(writer, text);
+        write_escaped(writer, text, TEXT(""));
     else
         write_unescaped(writer, text, true);
 }
@@ -121,7 +147,7 @@ void row_text(RowWriter *writer, Text text) {
     if (LIKELY(ordinary_length(writer, text) == text.length))
         write_ordinary(writer, text);
     else
-        write_escaped(writer, text);
+        write_escaped(writer, text, TEXT(""));
 }
 
 /* If no cell needs care, the NULs just become separators. */
@@ -154,12 +180,14 @@ void row_texts(RowWriter *writer, Text texts) {
             write_ordinary(writer, text);
         } else {
             text = text_between(texts.bytes, find_either(text_end(text), text_end(texts), '\0', '\0'));
-            write_escaped(writer, text);
+            write_escaped(writer, text, text_after(texts, text.length));
         }
         if (text.length == texts.length) return;
         texts = text_after(texts, text.length + 1);
     }
 }
+
+void row_empty_text(RowWriter *writer) { row_close_cell(writer, stpcpy(row_open_cell(writer, 8), "\"\"")); }
 
 void row_absent(RowWriter *writer) {
     char *out = row_open_cell(writer, 8);

@@ -38,6 +38,8 @@ static void start_parts(Sink *sink, size_t count) {
 }
 
 void sink_take(Sink *sink, RowWriter *writer) {
+    for (Unpacker keys = {buffer_text(&writer->keys_to_check), false}; keys.rest.length;)
+        key_check_add(&sink->key_check, unpack_text(&keys), sink->part_count <= 1);
     for (size_t i = 0; i < writer->parts.count; i++) {
         PartStart start = writer->parts.items[i];
         size_t end = i + 1 < writer->parts.count ? writer->parts.items[i + 1].offset : writer->bytes.length;
@@ -54,4 +56,5 @@ void sink_finish(Sink *sink) {
     end_part(sink);
     aligner_free(&sink->aligner);
     buffer_free(&sink->aligned);
+    key_check_free(&sink->key_check);
 }

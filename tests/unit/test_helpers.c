@@ -15,9 +15,9 @@ TEST(the_tightest_cgroup_above_the_process_counts) {
     write_file("a/memory.max", TEXT("1000\n"));
     write_file("a/b/memory.max", TEXT("max\n"));
     write_file("cpu.max", TEXT("250000 100000\n"));
-    assert_int_equal(cgroup_limit(".", "/a/b", "memory.max"), 1000);
-    assert_int_equal(cgroup_limit(".", "", "memory.max"), SIZE_MAX);
-    assert_int_equal(cgroup_limit(".", "/a/b", "cpu.max"), 3);
+    assert_int_equal(cgroup_limit(".", "/a/b", "memory.max", NULL), 1000);
+    assert_int_equal(cgroup_limit(".", "", "memory.max", NULL), SIZE_MAX);
+    assert_int_equal(cgroup_limit(".", "/a/b", "cpu.max", NULL), 3);
     scratch_leave(&scratch);
 }
 

@@ -67,6 +67,11 @@ static inline uint64_t load_word(const void *bytes) {
 }
 static inline void store_word(void *bytes, uint64_t word) { memcpy(bytes, &word, sizeof word); }
 
+/* Returns the end of the copy. */
+static inline char *copy_bytes(void *out, const void *bytes, size_t size) {
+    return (char *)memcpy(out, bytes, size) + size;
+}
+
 /* Big-endian words order as their bytes do. */
 static inline uint64_t load_big_endian(const void *bytes) { return __builtin_bswap64(load_word(bytes)); }
 static inline void store_big_endian(void *bytes, uint64_t word) {

@@ -16,6 +16,9 @@ void cleanup_forget(const void *subject);
 
 void cleanup_now(void);
 
+/* The outputs are in place for good, so from now on a signal ends the process with status 0. */
+void cleanup_declare_success(void);
+
 /* Holds signals back from this thread, around steps that must not be parted. */
 sigset_t signals_hold(void);
 void signals_release(const sigset_t *before);

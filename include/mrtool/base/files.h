@@ -19,18 +19,6 @@ void write_or_fail(int descriptor, Text text, const char *name);
 /* Keeps a file opened later from taking the place of a closed standard stream, which goes on failing. */
 void occupy_standard_streams(void);
 
-/* A new file in `folder` that has no name, so that nothing is left of it however the process ends; or -1. */
-int open_unnamed_file(const char *folder);
-
-/* Lets a pipe hold a whole block, where the system allows it. */
-void widen_pipe(int descriptor);
-
-/* Has the disk start on what was written so far, so that a later fsync waits less. */
-void start_writeback(int descriptor);
-
-/* Swaps two names in one step. Fails with ENOTSUP where the system or the file system cannot. */
-bool exchange_names(const char *one, const char *other);
-
 /* What follows the last slash. */
 const char *base_name(const char *path);
 

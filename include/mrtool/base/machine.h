@@ -11,8 +11,8 @@ size_t machine_processors(void);
 size_t machine_memory(void);
 
 /* The least number that `file` starts with, in the cgroup folder `root` + `group` and those above it;
- * with a second number there (a quota and its period), their ratio rounded up. SIZE_MAX if none is set. */
-size_t cgroup_limit(const char *root, const char *group, const char *file);
+ * with a period after it or in `period_file`, their ratio rounded up. SIZE_MAX if none is set. */
+size_t cgroup_limit(const char *root, const char *group, const char *file, const char *period_file);
 
 double machine_seconds(void);
 

@@ -6,16 +6,11 @@
 
 #include <stdlib.h>
 
-/* Sets the C library's allocator up so that freed memory stops counting against the budget. */
-void memory_configure(void);
-
 _Noreturn void fail_for_memory(void);
 
 void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
-
-#define HUGE_PAGE (2 * MEBIBYTE)
 
 /* For those who need many: allocate() would take twice the addresses, which `ulimit -v` counts. */
 void *huge_page_map(void);

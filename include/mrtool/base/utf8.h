@@ -15,7 +15,10 @@ static inline bool is_unicode_scalar(uint32_t code) {
 }
 
 /* Whether a terminal would act on the character instead of showing it. */
-static inline bool is_control(uint32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
+static inline bool is_control(uint32_t code) {
+    bool sets_direction = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || sets_direction;
+}
 
 enum { ESCAPE_GROWTH = 4 };
 

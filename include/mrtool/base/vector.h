@@ -33,10 +33,17 @@ static inline Vector vector_select(Vector flags, Vector if_set, Vector if_clear)
     return (if_set & flags) | (if_clear & ~flags);
 }
 
+/* Bytes of two vectors, by their places from 0 to 31. */
+#ifdef __clang__
+#define VECTOR_SHUFFLE(one, other, ...) __builtin_shufflevector(one, other, __VA_ARGS__)
+#else
+#define VECTOR_SHUFFLE(one, other, ...) __builtin_shuffle(one, other, (Vector){__VA_ARGS__})
+#endif
+
 /* Each byte moves one place on, and a zero comes in first. */
 static inline Vector vector_shifted_up(Vector vector) {
-    return __builtin_shufflevector((Vector){0}, vector, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
-                                   28, 29, 30);
+    return VECTOR_SHUFFLE((Vector){0}, vector, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29,
+                          30);
 }
 
 typedef uint16_t BytePairs __attribute__((vector_size(16)));
@@ -49,7 +56,7 @@ static inline uint64_t vector_to_nibbles(Vector vector) {
 static inline Vector vector_from_nibbles(uint64_t nibbles) {
     typedef uint64_t Words __attribute__((vector_size(16)));
     Vector low = (Vector)(Words){nibbles}, high = (Vector)((BytePairs)low >> 4);
-    return __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23) & 15;
+    return VECTOR_SHUFFLE(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23) & 15;
 }
 
 /* 32 bytes of 0xFF, then 32 of 0, then 16 of 0xFF: any run of flags is one load from it. */

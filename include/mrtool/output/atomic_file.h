@@ -40,6 +40,9 @@ void atomic_file_start_part(AtomicFile *file);
 
 void atomic_file_write(AtomicFile *file, Text text);
 
+/* For lines of the input: on a terminal their controls are escaped. */
+void atomic_file_write_lines(AtomicFile *file, Text lines);
+
 /* Gets everything onto the disk. */
 void atomic_file_close(AtomicFile *file);
 

@@ -11,16 +11,24 @@ void escape_for_tsv(Buffer *out, Text text);
 /* So does every other control, and bytes that are not UTF-8, as \xNN. */
 void escape_for_terminal(Buffer *out, Text text);
 
-/* RFC 4180. Unless `is_verbatim`, what a spreadsheet would run gets a leading '. Needs padding.
- */
+/* The same for whole lines, which keep their tabs and their ends. */
+void escape_lines_for_terminal(Buffer *out, Text lines);
+
+/* Between quotes, with its own doubled. */
+void enclose_in_quotes(Buffer *out, Text text);
+
+/* Whether a reader of tabs would take a quote at the cell's start to open a quoted field. `later` are the
+ * cells after it, one of which might close that. */
+bool reads_back_as_quoted(Text text, Text later);
+
+/* RFC 4180. Unless `is_verbatim`, what a spreadsheet would run gets an apostrophe. Needs padding. */
 void escape_for_csv(Buffer *out, Text text, bool is_verbatim);
 
+/* Flags the bytes that a formula may start with, and a few others. */
 static inline Vector formula_starts(Vector bytes) {
     return vector_equal(bytes, '=') | vector_equal(bytes, '+') | vector_equal(bytes, '-') |
-           vector_equal(bytes, '@') | vector_equal(bytes, '\t') | vector_equal(bytes, '\r');
+           vector_equal(bytes, '@') | vector_equal(bytes, '\'') | vector_equal(bytes, "＝"[0]);
 }
-
-static inline bool may_start_formula(char byte) { return vector_mask(formula_starts(vector_of(byte))); }
 
 /* A string with its quotes. Ends the run if the text is not UTF-8. */
 void escape_for_json(Buffer *out, Text text);

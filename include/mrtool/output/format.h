@@ -13,6 +13,7 @@ typedef struct {
     bool is_verbatim;      /* CSV cells that look like formulas are left alone */
     bool escapes_controls; /* the rows are for a terminal */
     bool has_header;
+    size_t key_columns; /* that start each row */
     ARRAY(Text) labels;
     void *label_tree;    /* the same, for tfind() */
     Text *json_prefixes; /* {"label": for the first column, "label": for the others */

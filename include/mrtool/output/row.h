@@ -17,7 +17,7 @@ typedef struct {
     const OutputFormat *form;
     OutputKind kind;
     char separators[2]; /* after the first cell, and after the others */
-    char specials[2];   /* besides controls, the bytes that this form cannot take as they are */
+    char specials[3];   /* besides controls, the bytes that this form may have to escape */
     bool checks_utf8;
 
     Buffer bytes;
@@ -26,6 +26,8 @@ typedef struct {
     size_t column; /* cells so far in this row, each followed by its separator */
     Buffer key;    /* the cells that start each row */
     size_t key_columns;
+    Buffer keys_to_check; /* packed, for the sink's KeyCheck */
+    Buffer scratch;
 
     /* Called between rows when `bytes` has passed `limit`; it must empty the writer. */
     size_t limit;
@@ -41,6 +43,9 @@ void row_writer_empty(RowWriter *writer);
 
 /* Parts only rise. */
 void row_set_part(RowWriter *writer, size_t part);
+
+/* Announces a key, once, so that no other is printed like it. */
+void row_check_key(RowWriter *writer, Text key);
 
 /* The cells, with a NUL between each two, that row_of_cells() repeats from now on. */
 void row_set_key(RowWriter *writer, Text key, size_t columns);
@@ -93,6 +98,9 @@ void row_text(RowWriter *writer, Text text);
 
 /* Several cells of text, with a NUL between each two. */
 void row_texts(RowWriter *writer, Text texts);
+
+/* An empty text that must not pass for an absent one. */
+void row_empty_text(RowWriter *writer);
 
 /* An empty cell, or null. */
 void row_absent(RowWriter *writer);

@@ -5,6 +5,7 @@
 
 #include "mrtool/output/aligner.h"
 #include "mrtool/output/atomic_file.h"
+#include "mrtool/output/key_check.h"
 #include "mrtool/output/row.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     bool is_table;
     Aligner aligner;
     Buffer aligned;
+    KeyCheck key_check;
     uint64_t row_count;
 } Sink;
 
