@@ -23,7 +23,7 @@ deps:
 test: test-code test-cli test-limits
 
 test-code: $(CODE_TESTS)
-	@set -e; for test in $^; do echo $$test; $(RUN) $$test; done
+	@status=0; for test in $^; do echo $$test; $(RUN) $$test || status=1; done; exit $$status
 
 # $(call run-cases,PROGRAM AND WHAT RUNS IT,CASE FILES)
 define run-cases

@@ -59,6 +59,15 @@ Text arena_copy(Arena *arena, Text text) {
     return (Text){copy, text.length};
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    ArenaBlock **end = &arena->blocks;
+    while (*end) end = &(*end)->next;
+    *end = other->blocks;
+    arena->claimed += other->claimed;
+    other->blocks = NULL;
+    arena_free(other);
+}
+
 void arena_reset(Arena *arena) {
     while (arena->blocks) {
         ArenaBlock *block = arena->blocks;

@@ -15,9 +15,11 @@ static bool may_retry(int descriptor, short readiness) {
     return poll(&waiting, 1, -1) >= 0 || errno == EINTR;
 }
 
-bool read_fully(int descriptor, char *bytes, size_t size, size_t *count) {
+/* A negative `offset` reads at the file's own position. */
+static bool read_all(int descriptor, char *bytes, size_t size, off_t offset, size_t *count) {
     for (size_t done = 0; done < size;) {
-        ssize_t got = read(descriptor, bytes + done, size - done);
+        ssize_t got = offset < 0 ? read(descriptor, bytes + done, size - done)
+                                 : pread(descriptor, bytes + done, size - done, offset + (off_t)done);
         if (got == 0) break;
         if (got < 0 && may_retry(descriptor, POLLIN)) continue;
         if (got < 0) return false;
@@ -27,15 +29,12 @@ bool read_fully(int descriptor, char *bytes, size_t size, size_t *count) {
     return true;
 }
 
-bool read_fully_at(int descriptor, void *bytes, size_t size, uint64_t offset) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
-        if (got < 0 && errno == EINTR) continue;
-        if (got == 0) errno = EIO;
-        if (got <= 0) return false;
-        done += (size_t)got;
-    }
-    return true;
+bool read_fully(int descriptor, char *bytes, size_t size, size_t *count) {
+    return read_all(descriptor, bytes, size, -1, count);
+}
+
+bool read_fully_at(int descriptor, char *bytes, size_t size, uint64_t offset, size_t *count) {
+    return read_all(descriptor, bytes, size, (off_t)offset, count);
 }
 
 /* A negative `offset` writes at the file's own position. */

@@ -4,6 +4,7 @@
 #include "mrtool/base/utf8.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -47,6 +48,12 @@ void fail(Status status, const char *format, ...) {
     say(format, arguments);
     va_end(arguments);
     _exit((int)status);
+}
+
+void fail_in_file(const char *name, const Error *error) {
+    if (error->line)
+        fail(error->status, "%s:%" PRIu64 ": %s", shown_name(name).string, error->line, error->message);
+    fail(error->status, "%s: %s", shown_name(name).string, error->message);
 }
 
 void fail_to(const char *verb, const char *name) {

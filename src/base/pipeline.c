@@ -1,13 +1,7 @@
 #include "mrtool/base/pipeline.h"
 
-#include "mrtool/base/machine.h"
 #include "mrtool/base/memory.h"
-
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-
-typedef _Atomic uint64_t Counter;
+#include "mrtool/base/turns.h"
 
 typedef struct {
     ThreadPool *pool;
@@ -18,70 +12,48 @@ typedef struct {
 struct ThreadPool {
     const Pipeline *pipeline;
     Worker *workers;
-    size_t started;                    /* workers running, the caller among them */
-    Counter tickets;                   /* handed out */
-    Counter taken, ordered, committed; /* how many tasks have passed each ordered step */
-    bool exhausted;                    /* the last task was taken; guarded by the turn to take */
-    pthread_mutex_t lock;              /* guards what follows, and the counters' rises */
-    pthread_cond_t risen;
-    bool *ready; /* for each slot: its task awaits its commit */
+    size_t started;                  /* workers running, the caller among them */
+    _Atomic uint64_t tickets;        /* handed out */
+    Turns taken, ordered, committed; /* the ordered steps */
+    bool exhausted;                  /* the last task was taken; guarded by the turn to take */
+    pthread_mutex_t lock;            /* guards what follows */
+    bool *ready;                     /* for each slot: its task awaits its commit */
     bool committing;
 };
 
-/* Most waits are for one block to be read, which is over sooner than a sleeping thread wakes. */
-static const double SPIN_SECONDS = 100e-6;
-
-static void await(ThreadPool *pool, const Counter *counter, uint64_t least) {
-    if (*counter >= least) return;
-    for (double start = machine_seconds(); machine_seconds() - start < SPIN_SECONDS; sched_yield()) {
-        if (*counter >= least) return;
-    }
-    pthread_mutex_lock(&pool->lock);
-    while (*counter < least) pthread_cond_wait(&pool->risen, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
-}
-
-static void advance(ThreadPool *pool, Counter *counter) {
-    pthread_mutex_lock(&pool->lock);
-    ++*counter;
-    pthread_cond_broadcast(&pool->risen);
-    pthread_mutex_unlock(&pool->lock);
-}
-
-void pipeline_enter_order(const Task *task) { await(task->pool, &task->pool->ordered, task->ticket); }
-void pipeline_leave_order(const Task *task) { advance(task->pool, &task->pool->ordered); }
-void pipeline_await_commits(const Task *task) { await(task->pool, &task->pool->committed, task->ticket); }
+void pipeline_enter_order(const Task *task) { turns_await(&task->pool->ordered, task->ticket); }
+void pipeline_leave_order(const Task *task) { turns_pass(&task->pool->ordered); }
+void pipeline_await_commits(const Task *task) { turns_await(&task->pool->committed, task->ticket); }
 
 static void commit_ready(Task task) {
     ThreadPool *pool = task.pool;
     pthread_mutex_lock(&pool->lock);
     pool->ready[task.slot] = true;
-    while (!pool->committing && pool->ready[pool->committed % pool->pipeline->slots]) {
-        task.ticket = pool->committed;
+    while (!pool->committing && pool->ready[pool->committed.passed % pool->pipeline->slots]) {
+        task.ticket = pool->committed.passed;
         task.slot = task.ticket % pool->pipeline->slots;
         pool->committing = true;
         pthread_mutex_unlock(&pool->lock);
         if (pool->pipeline->commit) pool->pipeline->commit(&task);
         pthread_mutex_lock(&pool->lock);
         pool->committing = pool->ready[task.slot] = false;
-        pool->committed++;
-        pthread_cond_broadcast(&pool->risen);
+        turns_pass(&pool->committed);
     }
     pthread_mutex_unlock(&pool->lock);
 }
 
-static bool take_next(Task *task) {
+static bool take_next(Task *task, bool *is_last) {
     ThreadPool *pool = task->pool;
     size_t slots = pool->pipeline->slots;
     task->ticket = pool->tickets++;
     task->slot = task->ticket % slots;
-    await(pool, &pool->taken, task->ticket);
+    turns_await(&pool->taken, task->ticket);
     bool has_task = !pool->exhausted;
     if (has_task) {
-        if (task->ticket >= slots) await(pool, &pool->committed, task->ticket - slots + 1);
-        pool->exhausted = !pool->pipeline->take(task);
+        if (task->ticket >= slots) turns_await(&pool->committed, task->ticket - slots + 1);
+        *is_last = pool->exhausted = !pool->pipeline->take(task);
     }
-    advance(pool, &pool->taken);
+    turns_pass(&pool->taken);
     return has_task;
 }
 
@@ -104,8 +76,8 @@ static void *worker_main(void *argument) {
     const Worker *worker = argument;
     ThreadPool *pool = worker->pool;
     Task task = {.context = pool->pipeline->context, .worker = worker->number, .pool = pool};
-    while (take_next(&task)) {
-        if (task.ticket == 0 && !pool->exhausted) start_workers(pool);
+    for (bool is_last; take_next(&task, &is_last);) {
+        if (task.ticket == 0 && !is_last) start_workers(pool);
         pool->pipeline->work(&task);
         commit_ready(task);
     }
@@ -118,11 +90,15 @@ void pipeline_run(const Pipeline *pipeline) {
                        .workers = allocate_zeroed(pipeline->workers, sizeof(Worker)),
                        .started = 1,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .risen = PTHREAD_COND_INITIALIZER,
+                       .taken = TURNS_INITIALIZER,
+                       .ordered = TURNS_INITIALIZER,
+                       .committed = TURNS_INITIALIZER,
                        .ready = allocate_zeroed(pipeline->slots, sizeof(bool))};
     worker_main(&(Worker){.pool = &pool});
     for (size_t i = 1; i < pool.started; i++) pthread_join(pool.workers[i].thread, NULL);
-    pthread_cond_destroy(&pool.risen);
+    turns_free(&pool.taken);
+    turns_free(&pool.ordered);
+    turns_free(&pool.committed);
     pthread_mutex_destroy(&pool.lock);
     free(pool.ready);
     free(pool.workers);

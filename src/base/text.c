@@ -1,11 +1,18 @@
 #include "mrtool/base/text.h"
 
+const char text_padding[2 * PADDING] = {0};
+
 bool text_equal_ignoring_case(Text left, Text right) {
     if (left.length != right.length) return false;
     for (size_t i = 0; i < left.length; i++) {
         if (lower_case(left.bytes[i]) != lower_case(right.bytes[i])) return false;
     }
     return true;
+}
+
+bool text_is_among(Text text, const char *const *words) {
+    while (*words && !text_equal_ignoring_case(text, text_of(*words))) words++;
+    return *words != NULL;
 }
 
 const char *text_find(Text text, Text wanted) {

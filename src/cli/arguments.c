@@ -65,17 +65,24 @@ static Text *split_list(const char *argument, Arena *arena, size_t *count) {
     return items;
 }
 
-static Selector read_selector(const Option *option, const char *argument, Text item, Role role) {
-    Text digits = item;
-    bool from_end = text_take(&digits, TEXT("-"));
-    uint64_t position = 0;
-    bool is_position = text_to_count(digits, INT32_MAX, &position);
-    Selector selector = {item, from_end ? -(int)position : (int)position};
-    if (item.length == 0 || (is_position && position == 0))
+static void check_selector(const Option *option, const char *argument, Text selector, Role role) {
+    Text digits = selector;
+    uint64_t position;
+    text_take(&digits, TEXT("-"));
+    if (selector.length == 0 || text_to_count(digits, 0, &position))
         refuse_argument(option, argument, "columns by name, or by position from 1 (or from -1 at the end)");
-    if (selector_is_file(&selector) && role != ROLE_KEY)
-        refuse_argument(option, argument, "columns of the file (:file is only for -k)");
-    return selector;
+    if (text_equal(selector, TEXT(":file")) && role != ROLE_KEY && role != ROLE_KEEP)
+        refuse_argument(option, argument, "columns of the file (:file is for -k)");
+}
+
+/* The texts of COLUMN=A,B run to the argument's end. */
+static Text take_selector(Text *rest) {
+    Text whole = *rest, selector = text_split(rest, ','),
+         sign = text_after(selector, find_operator(selector, 1));
+    if (!text_starts_with(sign, TEXT("=")) && !text_starts_with(sign, TEXT("!=")))
+        return text_trimmed(selector);
+    *rest = (Text){0};
+    return text_trimmed(whole);
 }
 
 void refuse_separator_as_column(const Option *option, const char *argument) {
@@ -84,29 +91,37 @@ void refuse_separator_as_column(const Option *option, const char *argument) {
          shown(text_of(argument)).string);
 }
 
-Selection read_selection(const Option *option, const char *argument, Role role, Plan *plan) {
+void read_selection(const Option *option, const char *argument, Role role, Plan *plan) {
     const Roles *roles = &plan->job->roles;
-    if (role == ROLE_VALUE ? roles->takes_loose_numbers && strcmp(argument, "all") == 0
-                           : strcmp(argument, "none") == 0)
-        return (Selection){.is_given = true};
-    size_t count;
-    const Text *items = split_list(argument, &plan->arena, &count);
-    if (count > 1 && role == ROLE_VALUE && !roles->takes_several_values)
+    Selection *selection = &plan->request.selections[role];
+    const char *word = role >= ROLE_VALUE ? "all" : "none";
+    bool is_word = strcmp(argument, word) == 0 && (role != ROLE_VALUE || roles->takes_loose_numbers);
+    if (selection->is_given && is_word != (selection->selectors.count == 0))
+        fail(STATUS_USAGE, "--%s %s cannot be added to other columns", option->name, word);
+    selection->is_given = true;
+    for (Text rest = arena_copy(&plan->arena, text_of(argument)); rest.bytes && !is_word;) {
+        Text selector = take_selector(&rest);
+        check_selector(option, argument, selector, role);
+        ARRAY_PUSH(selection->selectors, selector);
+    }
+    if (selection->selectors.count > 1 && role == ROLE_VALUE && !roles->takes_several_values)
         refuse_argument(option, argument, "one column in this job");
-    Selector *selectors = arena_allocate(&plan->arena, count * sizeof *selectors);
-    for (size_t i = 0; i < count; i++) selectors[i] = read_selector(option, argument, items[i], role);
-    return (Selection){true, selectors, count};
 }
 
 void read_spans(const Option *option, const char *argument, Plan *plan) {
-    const Text *items = split_list(argument, &plan->arena, &plan->query.span_count);
-    Span *spans = arena_allocate(&plan->arena, plan->query.span_count * sizeof *spans);
-    for (size_t i = 0; i < plan->query.span_count; i++) {
-        if (!span_read(items[i], &spans[i]))
+    size_t count, before = plan->query.span_count;
+    const Text *items = split_list(argument, &plan->arena, &count);
+    Span *spans = arena_allocate(&plan->arena, (before + count) * sizeof *spans);
+    for (size_t i = 0; i < before; i++) spans[i] = plan->query.spans[i];
+    for (size_t i = 0; i < count; i++) {
+        if (!span_read(items[i], &spans[before + i]))
             refuse_argument(
                 option, argument,
                 "a list of windows, each a number of rows from 1 or a span such as 90s, 15m, 6h, 7d or 2w");
+        if (spans[before + i].unit == SPAN_ELAPSED && spans[before + i].length < MICROSECONDS_A_DAY)
+            plan->request.span_under_a_day = items[i];
     }
+    plan->query.span_count += count;
     plan->query.spans = spans;
 }
 
@@ -117,7 +132,7 @@ void read_splits(const Option *option, const char *argument, Plan *plan) {
         refuse_argument(option, argument, "no more splits than make the limit of 10,000 parts");
     for (size_t i = 0; i < plan->query.split_count; i++) {
         if (read_number(items[i], MARK_POINT, &splits[i]) &&
-            read_time(items[i], ORDER_UNSETTLED, &splits[i])) {
+            read_time(items[i], (TimeNotation){0}, &splits[i])) {
             refuse_argument(option, argument, "a list of numbers, or of times such as 2024-01-31");
         }
         if (i && (splits[i].kind != splits[0].kind || value_compare(&splits[i - 1], &splits[i]) >= 0))

@@ -1,7 +1,7 @@
 #include "mrtool/cli/command.h"
 
+#include "mrtool/base/nearest.h"
 #include "mrtool/cli/arguments.h"
-#include "mrtool/cli/nearest.h"
 #include "mrtool/jobs/jobs.h"
 
 #include <getopt.h>
@@ -23,12 +23,12 @@ static const Option *option_with_code(int code) {
 static _Noreturn void refuse_job(const char *name) {
     Nearest nearest = {.typed = text_of(name)};
     for (const Job *const *job = all_jobs; *job; job++) {
-        nearest_offer(&nearest, (*job)->name);
-        if ((*job)->alias) nearest_offer(&nearest, (*job)->alias);
+        nearest_offer(&nearest, text_of((*job)->name));
+        if ((*job)->alias) nearest_offer(&nearest, text_of((*job)->alias));
     }
-    if (nearest.word)
+    if (nearest.word.bytes)
         fail(STATUS_USAGE, "there is no job \"%s\"; did you mean %s?", shown(nearest.typed).string,
-             nearest.word);
+             nearest.word.bytes);
     fail(STATUS_USAGE, "there is no job \"%s\"; the job comes first, and mrtool --help lists them",
          shown(nearest.typed).string);
 }
@@ -36,11 +36,18 @@ static _Noreturn void refuse_job(const char *name) {
 static _Noreturn void refuse_unknown_option(const Job *job, const char *typed) {
     Text rest = text_of(typed), flag = text_split(&rest, '=');
     Nearest nearest = {.typed = text_after(flag, strspn(typed, "-"))};
+    Error ambiguity = {0};
+    size_t completions = 0;
     for (const Option *option = options; option->name; option++) {
-        if (!job || job_has_option(job, option)) nearest_offer(&nearest, option->name);
+        if (job && !job_has_option(job, option)) continue;
+        nearest_offer(&nearest, text_of(option->name));
+        if (typed[1] == '-' && text_starts_with(text_of(option->name), nearest.typed))
+            error_append(&ambiguity, "%s--%s", completions++ ? " or " : "", option->name);
     }
-    if (nearest.word)
-        fail(STATUS_USAGE, "there is no option %s; did you mean --%s?", shown(flag).string, nearest.word);
+    if (completions > 1) fail(STATUS_USAGE, "%s could be %s", shown(flag).string, ambiguity.message);
+    if (nearest.word.bytes)
+        fail(STATUS_USAGE, "there is no option %s; did you mean --%s?", shown(flag).string,
+             nearest.word.bytes);
     fail(STATUS_USAGE, "there is no option %s; mrtool %s --help lists them", shown(flag).string,
          job ? job->name : "JOB");
 }
@@ -110,6 +117,8 @@ void command_read(Command *command, int count, char *const *arguments) {
     if (names_job && !(command->plan.job = find_job(arguments[job_at]))) refuse_job(arguments[job_at]);
     int skipped = asks_for_help + names_job;
     read_options(command, count - skipped, arguments + skipped);
+    command->plan.request.words = arguments + skipped;
+    command->plan.request.word_count = (size_t)(count - skipped);
     if (command->action > ACTION_EXPLAIN) return;
     if (!command->plan.job)
         fail(STATUS_USAGE, "name a job, as in: mrtool sma -w 3 FILE (mrtool --help lists them)");
@@ -118,6 +127,7 @@ void command_read(Command *command, int count, char *const *arguments) {
 
 void command_free(Command *command) {
     ARRAY_FREE(command->plan.inputs);
+    request_free(&command->plan.request);
     partitioner_free(&command->plan.partitioner);
     arena_free(&command->plan.arena);
 }

@@ -1,4 +1,6 @@
+#include "mrtool/base/files.h"
 #include "mrtool/cli/command.h"
+#include "mrtool/input/paths.h"
 #include "mrtool/jobs/jobs.h"
 
 static void refuse_if(bool is_wrong, const char *message) {
@@ -16,20 +18,18 @@ static void complete_windows(Plan *plan) {
     const Selection *times = &plan->request.selections[ROLE_TIME];
     refuse_if(plan->request.needs_instants && query->wants_full_windows,
               "--full is for windows of rows, not for spans of time");
-    refuse_if(plan->request.needs_instants && times->is_given && times->count != 1,
-              "a window that is a span of time needs one time column in -t");
+    refuse_if(plan->request.needs_instants && times->is_given && times->selectors.count - 1 > 1,
+              "a window that is a span of time needs one time column in -t, or a date and a clock time");
 }
 
 static void complete_request(Plan *plan) {
     Request *request = &plan->request;
-    size_t job_count = 0;
-    while (all_jobs[job_count]) job_count++;
-    const Roles **all_roles = arena_allocate_zeroed(&plan->arena, job_count + 1, sizeof(const Roles *));
-    for (size_t i = 0; i < job_count; i++) all_roles[i] = &all_jobs[i]->roles;
-    request->all_roles = all_roles;
     request->roles = &plan->job->roles;
-    request->keeps_rejects = plan->rejects_file != NULL;
-    request->skips_bad_rows |= request->keeps_rejects;
+    request->reads = plan->job->reads;
+    for (const Job *const *job = all_jobs; *job; job++) request_add_usual_names(request, &(*job)->roles);
+    request_add_flagged_names(request);
+    request->options.keeps_rejects = plan->rejects_file != NULL;
+    request->options.skips_bad_rows |= request->options.keeps_rejects;
 }
 
 static void complete_parts(Command *command) {
@@ -48,17 +48,36 @@ static void complete_parts(Command *command) {
     if (!has_rules && !(plan->job->options & TAKES_RANGES)) plan->partitioner.hashed_parts = command->parts;
 }
 
+static bool has_extension(const char *path, const char *const *extensions) {
+    const char *dot = path ? strrchr(base_name(path), '.') : NULL;
+    return dot && text_is_among(text_of(dot + 1), extensions);
+}
+
 static void complete_form(Command *command) {
+    static const char *const unwritten[] = {"json", "xlsx", "xls", "parquet", "gz",
+                                            "bz2",  "xz",   "zst", "zip",     NULL};
     Plan *plan = &command->plan;
-    const char *extension = plan->output_file && !command->has_form ? strrchr(plan->output_file, '.') : NULL;
-    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".csv"))) plan->form = TO_CSV;
-    if (extension && text_equal_ignoring_case(text_of(extension), TEXT(".jsonl"))) plan->form = TO_JSONL;
+    const char *plot = plan->plot_file, *output = command->has_form ? NULL : plan->output_file;
+    if (has_extension(output, (const char *const[]){"csv", NULL})) plan->form = TO_CSV;
+    if (has_extension(output, (const char *const[]){"jsonl", NULL})) plan->form = TO_JSONL;
+    if (has_extension(output, unwritten)) {
+        fail(STATUS_USAGE,
+             "%s promises a form that mrtool does not write; name it .tsv, .csv or .jsonl, or give --to "
+             "(to compress, pipe the output)",
+             shown_name(output).string);
+    }
+    bool is_stream = plot && (is_standard_stream(plot) || text_starts_with(text_of(plot), TEXT("/dev/")));
+    refuse_if(plot && !is_stream && !has_extension(plot, (const char *const[]){"svg", NULL}),
+              "--plot draws SVG, so name its file .svg");
+    plan->request.passes_lines = !command->has_form && plan->form == TO_TSV;
 }
 
 /* Every stage is given the same options, and ignores those that are another's business. */
 static void complete_stage(Command *command) {
     Plan *plan = &command->plan;
-    Request *request = &plan->request;
+    ReadOptions *request = &plan->request.options;
+    refuse_if(request->layout_from && request->skipped_last,
+              "--skip-last needs whole files, and --layout-from is for splits");
     refuse_if(command->has_shard && plan->stage == STAGE_WHOLE, "--shard is for --stage map");
     refuse_if(plan_writes_stage_lines(plan) && (plan->output_folder || plan->plot_file),
               "--out-dir and --plot are for --stage reduce, or a run with no stages");
@@ -71,9 +90,7 @@ static void complete_stage(Command *command) {
     request->is_later_split = plan->stage == STAGE_MAP && plan->shard > 0;
     if (plan->stage <= STAGE_MAP) return;
     refuse_if(command->action == ACTION_EXPLAIN, "stage lines have no layout to explain");
-    request->format = FROM_STAGE_LINES;
-    request->encoding = request->layout_from = NULL;
-    request->skipped_lines = 0;
+    *request = (ReadOptions){.format = &delimited_format, .missing = request->missing};
     plan->rejects_file = NULL;
 }
 

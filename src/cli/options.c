@@ -6,25 +6,28 @@
 
 #define SETTER(name) static void name(Command *command, const Option *option, const char *argument)
 
-static void select_role(Command *command, const Option *option, const char *argument, Role role) {
-    command->plan.request.selections[role] = read_selection(option, argument, role, &command->plan);
-}
-
-SETTER(set_key) { select_role(command, option, argument, ROLE_KEY); }
-SETTER(set_time) { select_role(command, option, argument, ROLE_TIME); }
-SETTER(set_value) { select_role(command, option, argument, ROLE_VALUE); }
+SETTER(set_key) { read_selection(option, argument, ROLE_KEY, &command->plan); }
+SETTER(set_time) { read_selection(option, argument, ROLE_TIME, &command->plan); }
+SETTER(set_value) { read_selection(option, argument, ROLE_VALUE, &command->plan); }
 SETTER(set_windows) { read_spans(option, argument, &command->plan); }
 SETTER(set_splits) { read_splits(option, argument, &command->plan); }
 SETTER(set_precision) {
     command->plan.query.precision = (int)read_count(option, argument, 0, PRECISION_LIMIT);
 }
-SETTER(set_separator) { command->plan.request.separator = read_separator(option, argument); }
+SETTER(set_separator) { command->plan.request.options.separator = read_separator(option, argument); }
 SETTER(set_skipped_lines) {
-    command->plan.request.skipped_lines = read_count(option, argument, 0, INT64_MAX);
+    command->plan.request.options.skipped_lines = read_count(option, argument, 0, INT64_MAX);
 }
-SETTER(set_decimal_mark) { command->plan.request.decimal_mark = read_choice(option, argument) ? ',' : '.'; }
-SETTER(set_date_order) { command->plan.request.date_order = ORDER_DAY_FIRST + read_choice(option, argument); }
-SETTER(set_format) { command->plan.request.format = FROM_TEXT + read_choice(option, argument); }
+SETTER(set_decimal_mark) {
+    command->plan.request.options.decimal_mark = read_choice(option, argument) ? ',' : '.';
+}
+SETTER(set_date_order) {
+    command->plan.request.options.time_notation.order =
+        (uint8_t)(ORDER_DAY_FIRST + read_choice(option, argument));
+}
+SETTER(set_first_year) {
+    command->plan.request.options.time_notation.first_year = (uint16_t)read_count(option, argument, 1, 9900);
+}
 SETTER(set_parts) { command->parts = read_count(option, argument, 1, PART_LIMIT); }
 SETTER(set_threads) { command->threads = read_count(option, argument, 1, 4096); }
 SETTER(set_memory) { command->memory = read_size(option, argument); }
@@ -42,21 +45,40 @@ SETTER(set_shard) {
 
 SETTER(set_encoding) {
     if (!encoding_is_known(argument)) refuse_argument(option, argument, "an encoding that `iconv -l` lists");
-    command->plan.request.encoding = argument;
+    command->plan.request.options.encoding = argument;
+}
+
+SETTER(set_format) {
+    read_choice(option, argument);
+    for (const Format *const *format = all_formats; *format; format++) {
+        if (text_equal_ignoring_case(text_of(argument), text_of((*format)->name)))
+            command->plan.request.options.format = *format;
+    }
+}
+
+SETTER(set_comment) {
+    bool is_none = strcmp(argument, "none") == 0;
+    if (!is_none && (strlen(argument) != 1 || *argument <= ' ' || *argument > '~'))
+        refuse_argument(option, argument, "one ASCII character, or the word none");
+    command->plan.request.options.comment = (char)(is_none ? COMMENT_NONE : *argument);
+}
+
+SETTER(set_skipped_last) {
+    command->plan.request.options.skipped_last = read_count(option, argument, 0, 10000);
+    command->plan.request.options.has_skipped_last = true;
 }
 
 SETTER(add_missing) {
     (void)option;
-    Request *request = &command->plan.request;
-    Text *missing = arena_allocate(&command->plan.arena, (request->missing_count + 1) * sizeof *missing);
-    for (size_t i = 0; i < request->missing_count; i++) missing[i] = request->missing[i];
-    missing[request->missing_count++] = arena_copy(&command->plan.arena, text_trimmed(text_of(argument)));
-    request->missing = missing;
+    ARRAY_PUSH(command->plan.request.options.missing,
+               arena_copy(&command->plan.arena, text_trimmed(text_of(argument))));
 }
 
+/* Without an argument, the number of lines is in the option's `offset`. */
 SETTER(set_header) {
-    (void)argument;
-    command->plan.request.header = strcmp(option->name, "header") == 0 ? HEADER_FIRST_LINE : HEADER_NONE;
+    ReadOptions *reading = &command->plan.request.options;
+    reading->header_lines = argument ? read_count(option, argument, 1, 100) : option->offset;
+    reading->has_no_header = reading->header_lines == 0;
 }
 
 /* The action is in the option's `offset`. */
@@ -92,19 +114,27 @@ const Option options[] = {
     {"delimiter", "CHAR", "the separator: a character, tab or blank",
      .letter = 'd', .group = GROUP_READING, .choices = "tab blank", .apply = set_separator},
     {"header", NULL, "the first line names the columns",
+     .group = GROUP_READING, .apply = set_header, .offset = 1},
+    {"header-lines", "N", "the first N lines do",
      .group = GROUP_READING, .apply = set_header},
     {"no-header", NULL, "no line names the columns",
      .group = GROUP_READING, .apply = set_header},
     {"skip-lines", "N", "pass over the first N lines of each file",
      .group = GROUP_READING, .apply = set_skipped_lines},
+    {"skip-last", "N", "pass over the last N lines, such as a total",
+     .group = GROUP_READING, .apply = set_skipped_last},
+    {"comment", "CHAR", "lines that start with CHAR are comments; or none",
+     .group = GROUP_READING, .choices = "none", .apply = set_comment},
     {"no-quotes", NULL, "read quotes as plain text",
-     .group = GROUP_READING, FIELD(plan.request.ignores_quotes)},
+     .group = GROUP_READING, FIELD(plan.request.options.ignores_quotes)},
     {"ragged", NULL, "allow rows of any width",
-     .group = GROUP_READING, FIELD(plan.request.is_ragged)},
+     .group = GROUP_READING, FIELD(plan.request.options.is_ragged)},
     {"decimal", "MARK", "the decimal mark: a point or a comma",
      .group = GROUP_READING, .choices = ". ,", .apply = set_decimal_mark},
-    {"date-order", "ORDER", "read 02/03/2024 as dmy or mdy",
-     .group = GROUP_READING, .choices = "dmy mdy", .apply = set_date_order},
+    {"date-order", "ORDER", "read 02/03/24 as dmy, mdy or ymd",
+     .group = GROUP_READING, .choices = "dmy mdy ymd", .apply = set_date_order},
+    {"first-year", "YEAR", "the first of the hundred years that two digits stand for",
+     .group = GROUP_READING, .apply = set_first_year},
     {"missing", "TEXT", "one more spelling of a missing value; may be repeated",
      .group = GROUP_READING, .apply = add_missing},
     {"encoding", "NAME", "convert the input from this encoding to UTF-8",
@@ -112,9 +142,9 @@ const Option options[] = {
     {"from", "FORMAT", "the input is text or xml",
      .group = GROUP_READING, .choices = "text xml", .apply = set_format},
     {"element", "NAME", "the XML element that is a record; default row",
-     .group = GROUP_READING, FIELD(plan.request.element)},
+     .group = GROUP_READING, FIELD(plan.request.options.element)},
     {"skip-bad", NULL, "skip bad rows and count them",
-     .group = GROUP_READING, FIELD(plan.request.skips_bad_rows)},
+     .group = GROUP_READING, FIELD(plan.request.options.skips_bad_rows)},
     {"rejects", "FILE", "skip bad rows and keep them in FILE",
      .group = GROUP_READING, FIELD(plan.rejects_file)},
     {"fail-empty", NULL, "fail if the input has no usable record",
@@ -160,7 +190,7 @@ const Option options[] = {
     {"shard", "N", "the number of this map's input, which orders ties",
      .group = GROUP_RUNNING, .apply = set_shard},
     {"layout-from", "FILE", "the input is a split of a file that starts as FILE does",
-     .group = GROUP_RUNNING, FIELD(plan.request.layout_from)},
+     .group = GROUP_RUNNING, FIELD(plan.request.options.layout_from)},
     {"completions", "SHELL", "print the completions for bash, zsh or fish",
      .group = GROUP_RUNNING, .choices = "bash zsh fish", .apply = set_action, .offset = ACTION_COMPLETIONS},
     {"help", NULL, "print this help",
@@ -172,7 +202,8 @@ const Option options[] = {
 // clang-format on
 
 bool job_has_option(const Job *job, const Option *option) {
-    unsigned traits = job->options | (job->roles.key ? FOR_KEYS : 0U) | (job->roles.time ? FOR_TIMES : 0U);
+    unsigned traits = job->options | (job->roles.needs[ROLE_KEY] ? FOR_KEYS : 0U) |
+                      (job->roles.needs[ROLE_TIME] ? FOR_TIMES : 0U);
     return option->jobs == 0 || (option->jobs & traits);
 }
 

@@ -3,8 +3,7 @@
 #include "mrtool/engine/sort.h"
 
 const Text *empty_key(void) {
-    static const char padding[2 * PADDING];
-    static const Text key = {padding + PADDING, 0};
+    static const Text key = {text_padding + PADDING, 0};
     return &key;
 }
 

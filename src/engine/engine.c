@@ -1,8 +1,8 @@
 #include "mrtool/engine/engine.h"
 
 #include "mrtool/base/machine.h"
-#include "mrtool/engine/intake.h"
 #include "mrtool/engine/outputs.h"
+#include "mrtool/engine/read/scan.h"
 #include "mrtool/engine/reduce.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@ typedef struct {
     const Plan *plan;
     Outputs outputs;
     Progress *progress;
-    Ledger ledger;
+    InputStats ledger;
     Store store;
     uint64_t rows_written, key_count;
 } Engine;
@@ -38,7 +38,7 @@ static void make_form(const Engine *engine, const Scope *scope, OutputFormat *fo
     for (size_t i = 0; !plan->job->roles.passes_rows && i < schema->counts[ROLE_KEY]; i++)
         output_format_add_label(form, schema->columns[i].name, "key");
     for (size_t i = 0; i < schema->width; i++) {
-        if (schema->is_bare)
+        if (schema->passing == PASS_BARE)
             output_format_add_label(form, schema->names[i], "value");
         else
             output_format_add_label(form, schema->names[i], "c%zu", i + 1);
@@ -99,7 +99,7 @@ static void write_output(Engine *engine) {
 
 static void read_input(Engine *engine, const Paths *paths) {
     const Plan *plan = engine->plan;
-    Ledger *ledger = &engine->ledger;
+    InputStats *ledger = &engine->ledger;
     bool is_typed = paths_read_terminal(paths);
     if (is_typed && !plan->is_quiet)
         note("waiting for input from the terminal (Ctrl-D ends it; or name a file)");
@@ -107,24 +107,29 @@ static void read_input(Engine *engine, const Paths *paths) {
         !may_reach_terminal(&engine->outputs.files[OUTPUT_REJECTS]))
         engine->progress = progress_start();
     if (plan->rejects_file) ledger->rejects = &engine->outputs.files[OUTPUT_REJECTS];
-    intake_run(plan, paths, &engine->store, ledger, engine->progress);
-    if (!ledger->schema.columns) schema_assume(&ledger->schema, &plan->request, &ledger->arena);
-    if (plan->fails_if_empty && ledger->tally.records == ledger_skipped(ledger)) {
+    scan_input(plan, paths, &engine->store, ledger, engine->progress);
+    if (!ledger->schema.columns) request_assume_schema(&plan->request, &ledger->schema, &ledger->arena);
+    if (plan->fails_if_empty &&
+        ledger->counts.rows == rows_skipped(&ledger->counts) + ledger->counts.left_out) {
         fail(STATUS_FAILED, "the input has no %srecords, and --fail-empty was given",
-             ledger->tally.records ? "usable " : "");
+             ledger->counts.rows ? "usable " : "");
     }
 }
 
-static void write_notes(const Engine *engine, uint64_t spilled, double seconds) {
+static void print_notes(const Engine *engine, uint64_t spilled, double seconds, Buffer *out) {
     const Plan *plan = engine->plan;
-    if (!plan->is_quiet) ledger_write_notes(&engine->ledger, &plan->request);
+    const RowCounts *counts = &engine->ledger.counts;
+    if (!plan->is_quiet) input_stats_print_notes(&engine->ledger, plan->request.roles->keeps_missing, out);
     if (!plan->is_quiet && plan->plot_file && engine->key_count > PANEL_LIMIT)
-        note("the chart shows the first %d of %" PRIu64 " keys", PANEL_LIMIT, engine->key_count);
+        buffer_print(out, "the chart shows the first %d of %" PRIu64 " keys\n", PANEL_LIMIT,
+                     engine->key_count);
     if (!plan->wants_stats) return;
-    note("%" PRIu64 " rows read, %" PRIu64 " skipped, %" PRIu64 " written, %" PRIu64 " keys, %" PRIu64
-         " bytes spilled, %.3f seconds",
-         engine->ledger.tally.records, ledger_skipped(&engine->ledger), engine->rows_written,
-         engine->ledger.schema.counts[ROLE_KEY] ? engine->key_count : 0, spilled, seconds);
+    row_counts_print(counts, out);
+    buffer_print(out,
+                 "\n%" PRIu64 " rows read, %" PRIu64 " skipped, %" PRIu64 " written, %" PRIu64
+                 " keys, %" PRIu64 " bytes spilled, %.3f seconds\n",
+                 counts->rows, rows_skipped(counts) + counts->left_out, engine->rows_written,
+                 engine->ledger.schema.counts[ROLE_KEY] ? engine->key_count : 0, spilled, seconds);
 }
 
 void engine_run(const Plan *plan) {
@@ -140,8 +145,14 @@ void engine_run(const Plan *plan) {
     uint64_t spilled = engine.store.spilled_size;
     store_free(&engine.store);
     progress_stop(&engine.progress);
+    Buffer notes = {0};
+    print_notes(&engine, spilled, machine_seconds() - start, &notes);
     outputs_publish(&engine.outputs);
-    write_notes(&engine, spilled, machine_seconds() - start);
-    ledger_free(&engine.ledger);
+    for (Text rest = buffer_text(&notes); rest.length;) {
+        Text line = text_split(&rest, '\n');
+        note("%.*s", (int)line.length, line.bytes);
+    }
+    buffer_free(&notes);
+    input_stats_free(&engine.ledger);
     paths_free(&paths);
 }

@@ -97,8 +97,7 @@ static void add_batch(void *context, const Batch *batch) {
     find_states(collector, batch->keys ? batch->keys : empty_key(), batch->keys ? batch->count : 1, states);
     for (size_t i = 1; !batch->keys && i < BATCH_ROWS; i++) states[i] = states[0];
     for (size_t i = 0; i < collector->folding.columns; i++) {
-        fold->add(states, i * fold->state_size, batch->values + i * BATCH_ROWS, batch->count,
-                  &collector->arena);
+        fold->add(states, i * fold->state_size, batch->values[i].values, batch->count, &collector->arena);
     }
     make_room(collector);
 }

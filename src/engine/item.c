@@ -1,12 +1,12 @@
 #include "mrtool/engine/item.h"
 
-char *item_make(Item *item, const Value *values, size_t count, size_t stride, bool reversed,
+char *item_make(Item *item, const Column *columns, size_t count, size_t row, bool reversed,
                 size_t data_length, Arena *arena) {
     size_t most_tail = count * (sizeof(uint64_t) + REMAINDER_SIZE);
     char *data = item_attach_blob(item, data_length, most_tail, arena), *tail = data + data_length;
     item->order = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t order = value_order(&values[i * stride]);
+        uint64_t order = value_order(&columns[i].values[row]);
         if (reversed) order = order_reversed(order);
         if (i == 0)
             item->order = order;
@@ -14,7 +14,7 @@ char *item_make(Item *item, const Value *values, size_t count, size_t stride, bo
             store_big_endian(tail, order);
         tail += i ? sizeof order : 0;
         if (!order_has_remainder(order)) continue;
-        value_remainder(&values[i * stride], reversed, tail);
+        value_remainder(&columns[i].values[row], reversed, tail);
         tail += REMAINDER_SIZE;
     }
     Blob *blob = detail_address(item->detail);

@@ -2,7 +2,7 @@
 
 #include "mrtool/base/machine.h"
 #include "mrtool/base/vector.h"
-#include "mrtool/input/rows.h"
+#include "mrtool/input/format.h"
 
 enum {
     SHORT_KEY_LIMIT = sizeof(KeyImage) - 1,

@@ -55,8 +55,9 @@ size_t partitioner_read_rules(Partitioner *partitioner, const char *path) {
     Stream stream;
     Error fault = {0};
     Buffer text = {0};
-    stream_open(&stream, path, NULL, &fault);
+    stream_open(&stream, path, &fault);
     while (!stream.has_ended && text.length <= RECORD_LIMIT) stream_read(&stream, &text, 64 * KIBIBYTE);
+    if (stream.has_ended) stream_close(&stream);
     if (fault.status) fail(fault.status, "%s: %s", shown_name(path).string, fault.message);
     if (!stream.has_ended)
         fail(STATUS_USAGE, "%s: a list of prefixes may not pass 64 MiB", shown_name(path).string);

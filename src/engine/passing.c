@@ -2,7 +2,7 @@
 
 /* Returns false if the field is not a number or missing, and so is still to be written. */
 static bool write_if_typed(const Scope *scope, Role role, Item item, size_t field, RowWriter *out) {
-    const Column *columns = schema_columns(scope->schema, role);
+    const SchemaColumn *columns = schema_columns(scope->schema, role);
     OrderReader reader = order_reader(item);
     for (size_t i = 0; i < scope->schema->counts[role]; i++) {
         bool is_this_field = columns[i].index == (int64_t)field;

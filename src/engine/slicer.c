@@ -5,7 +5,7 @@ static int compare_keys(const Page *page, const Group *group, const Position *po
     return text_compare(group_key(page, group), position->key);
 }
 
-static bool ends_earlier(const Cursor *one, const Cursor *other) {
+static bool ends_earlier(const RunCursor *one, const RunCursor *other) {
     const Page *page = one->rest.page;
     int order = compare_keys(page, &page_groups(page)[page->group_count - 1], &other->last);
     if (order == 0) order = item_compare(one->last.row, other->last.row);
@@ -13,17 +13,17 @@ static bool ends_earlier(const Cursor *one, const Cursor *other) {
 }
 
 static void sift_down(Slicer *slicer, size_t at) {
-    Cursor **heap = slicer->heap;
+    RunCursor **heap = slicer->heap;
     for (size_t child; (child = 2 * at + 1) < slicer->heap_count; at = child) {
         child += child + 1 < slicer->heap_count && ends_earlier(heap[child + 1], heap[child]);
         if (!ends_earlier(heap[child], heap[at])) return;
-        Cursor *swapped = heap[at];
+        RunCursor *swapped = heap[at];
         heap[at] = heap[child];
         heap[child] = swapped;
     }
 }
 
-static bool turn_page(Slicer *slicer, Cursor *cursor) {
+static bool turn_page(Slicer *slicer, RunCursor *cursor) {
     Page *page = run_reader_next(&cursor->reader, slicer->store);
     cursor->rest = (Portion){
         .page = page, .end_row = page ? page->row_count : 0, .run = (uint32_t)(cursor - slicer->cursors)};
@@ -40,8 +40,8 @@ void slicer_start(Slicer *slicer, const Store *store, const Run *runs, size_t co
                        .keeps_keys_whole = keeps_keys_whole,
                        .slice_size = slice_size,
                        .cursor_count = count,
-                       .cursors = allocate_zeroed(count, sizeof(Cursor)),
-                       .heap = allocate_zeroed(count, sizeof(Cursor *))};
+                       .cursors = allocate_zeroed(count, sizeof(RunCursor)),
+                       .heap = allocate_zeroed(count, sizeof(RunCursor *))};
     for (size_t i = 0; i < count; i++) {
         slicer->cursors[i].reader.run = &runs[i];
         if (turn_page(slicer, &slicer->cursors[i])) slicer->heap[slicer->heap_count++] = &slicer->cursors[i];
@@ -79,7 +79,7 @@ static uint32_t find_row(const Page *page, uint32_t low, uint32_t high, Item bou
 }
 
 /* Takes the cursor's rows that come before the bound. Those that tie with it do if their run is earlier. */
-static void cut(Cursor *cursor, const Position *bound, bool takes_ties, Portions *portions) {
+static void cut(RunCursor *cursor, const Position *bound, bool takes_ties, Portions *portions) {
     Portion *rest = &cursor->rest;
     const Group *groups = page_groups(rest->page);
     uint32_t group = find_group(rest, bound),
@@ -98,7 +98,7 @@ static void cut(Cursor *cursor, const Position *bound, bool takes_ties, Portions
 bool slicer_take(Slicer *slicer, Portions *portions, uint64_t *size) {
     portions->count = 0;
     for (size_t taken = 0; slicer->heap_count && taken < slicer->slice_size;) {
-        Cursor *first = slicer->heap[0];
+        RunCursor *first = slicer->heap[0];
         taken += first->rest.page->size;
         *size += first->rest.page->size;
         for (size_t i = 1; taken >= slicer->slice_size && i < slicer->heap_count; i++) {

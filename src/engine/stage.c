@@ -8,8 +8,10 @@ static bool is_ranged(const Plan *plan) { return plan->job->options & TAKES_RANG
 
 /* The options that change what a map writes are part of it. */
 static void append_tag(Buffer *out, const Plan *plan) {
-    buffer_print(out, "%s%s%s/" MRTOOL_VERSION, plan->job->name, plan->query.is_reversed ? "+reverse" : "",
-                 plan->request.needs_instants ? "+span" : "");
+    uint64_t hash = plan->query.is_reversed + 2U * plan->request.needs_instants;
+    const Texts *missing = &plan->request.options.missing;
+    for (size_t i = 0; i < missing->count; i++) hash = text_hash(missing->items[i], hash + 1);
+    buffer_print(out, "%s.%04x/" MRTOOL_VERSION, plan->job->name, (unsigned)(hash & 0xFFFF));
 }
 
 /* It catches a line that was cut or changed on its way, which must not become a wrong row. */
@@ -180,7 +182,7 @@ static bool read_line(StageReader *reader, Text line) {
     if (!decode_line(reader, route, data)) return refuse_as_damaged(reader);
     Unpacker in = {buffer_text(&reader->payload), false};
     if (!read_schema(reader, unpack_text(&in))) return false;
-    for (; in.rest.length; reader->report->tally.records++) {
+    for (; in.rest.length; reader->report->counts.rows++) {
         Item row = unpack_row(&in, reader->plan->job->fold != NULL, &reader->arena);
         if (in.broken || !reader->collector->add_item(reader->collector, buffer_text(&reader->key), row))
             return refuse_as_damaged(reader);
@@ -189,13 +191,32 @@ static bool read_line(StageReader *reader, Text line) {
     return true;
 }
 
+static size_t last_line_end(const Syntax *syntax, Text block) {
+    (void)syntax;
+    return whole_lines_length(block);
+}
+
+static bool bind_stage_lines(const void *context, const Head *head, Layout *layout, Error *error) {
+    static const Format format = {.name = "stage lines", .last_record_end = last_line_end};
+    (void)head, (void)error;
+    *layout = (Layout){.options = context, .syntax.format = &format};
+    return true;
+}
+
+/* A stage line holds a record and its key in printable form, which is longer. */
+Input stage_input(const ReadOptions *options) {
+    return (Input){options, bind_stage_lines, options, 6 * RECORD_LIMIT, NULL};
+}
+
 void stage_read(const Plan *plan, Text lines, Collector *collector, Report *report) {
     StageReader reader = {.plan = plan, .collector = collector, .report = report};
     append_tag(&reader.tag, plan);
     for (size_t length; !report->is_fatal && (length = first_line_length(lines));
          lines = text_after(lines, length)) {
         Text line = line_content((Text){lines.bytes, length});
-        report->error_line = report->line_count++;
+        report->error.line = ++report->counts.lines;
+        report->counts.records += line.length > 0;
+        report->counts.skipped[SKIP_BLANK] += line.length == 0;
         report->is_fatal = line.length && !read_line(&reader, line);
     }
     buffer_free(&reader.tag);

@@ -157,12 +157,18 @@ void run_writer_free(RunWriter *writer) {
     buffer_free(&writer->outgoing);
 }
 
+static void read_spilled(const Store *store, int descriptor, void *bytes, size_t size, uint64_t offset) {
+    size_t count = 0;
+    errno = EIO; /* for a file that ends too soon */
+    if (!read_fully_at(descriptor, bytes, size, offset, &count) || count < size) fail_to_spill(store, "read");
+}
+
 static Page *read_page(const Store *store, int descriptor, uint64_t offset) {
     uint32_t size;
-    if (!read_fully_at(descriptor, &size, sizeof size, offset)) fail_to_spill(store, "read");
+    read_spilled(store, descriptor, &size, sizeof size, offset);
     char *block = allocate(PADDING + size + PADDING);
     Page *page = (Page *)(void *)(block + PADDING);
-    if (!read_fully_at(descriptor, page, size, offset)) fail_to_spill(store, "read");
+    read_spilled(store, descriptor, page, size, offset);
     page->holders = 1;
     return page;
 }

@@ -12,6 +12,9 @@ const char *stop_message(Stop stop) {
                "--no-quotes)";
     case STOP_AT_OPEN_COMMENT:
         return "a comment or like markup opens here and never closes (is the file cut short?)";
+    case STOP_AT_ENTITY:
+        return "the DOCTYPE declares an entity, which mrtool does not expand (xmllint --noent --dropdtd "
+               "does)";
     default:
         return "a record is longer than the limit of 64 MiB (if a stray quote opens here, use --no-quotes)";
     }
@@ -62,13 +65,56 @@ Text line_content(Text line) {
     return text_trimmed(line);
 }
 
-bool line_is_filler(Text line, char separator) {
-    line = line_content(line);
-    size_t dashes = 0;
-    for (size_t i = 0; i < line.length; i++) {
-        char byte = line.bytes[i];
-        if (byte != '-' && ((byte != separator && !is_blank(byte)) || (dashes && dashes < 3))) return false;
-        dashes = byte == '-' ? dashes + 1 : 0;
+char comment_mark_of(Text line) {
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
+                                         "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
+                                         "#NV",   "#WERT!",  "#BEZUG!"};
+    text_take(&line, TEXT(BYTE_ORDER_MARK));
+    while (text_take(&line, TEXT(" "))) continue;
+    if (line.length == 0 || (line.bytes[0] != '#' && line.bytes[0] != '%')) return '\0';
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        Text error = text_of(errors[i]), start = {line.bytes, smaller(line.length, error.length)};
+        if (text_equal_ignoring_case(start, error) &&
+            (line.length == error.length || !is_letter(line.bytes[error.length])))
+            return '\0';
     }
-    return dashes == 0 || dashes >= 3;
+    return line.bytes[0];
+}
+
+bool opens_with_total(Text line) {
+    static const char *const words[] = {"total",
+                                        "totals",
+                                        "grand total",
+                                        "subtotal",
+                                        "sum",
+                                        "summe",
+                                        "gesamt",
+                                        "totale",
+                                        "totaal",
+                                        "合计",
+                                        "总计",
+                                        "合計",
+                                        "總計",
+                                        "小计",
+                                        "Итого",
+                                        "Всего",
+                                        "\xBA\xCF\xBC\xC6",
+                                        "\xD7\xDC\xBC\xC6" /* the first two in GBK */};
+    while (line.length && line.bytes[0] && strchr(" \t,;|\"*", line.bytes[0])) line = text_after(line, 1);
+    if (line.length == 0 || is_digit(line.bytes[0])) return false;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        Text word = text_of(words[i]);
+        if (line.length > word.length && text_equal_ignoring_case((Text){line.bytes, word.length}, word) &&
+            strchr(" \t\r\n,;|\":*(", line.bytes[word.length]))
+            return true;
+    }
+    return false;
+}
+
+size_t length_before_last_lines(Text text, size_t count) {
+    for (; count && text.length; count--) {
+        while (text.length && strchr(" \t\r\n,;", text_end(text)[-1])) text.length--;
+        while (text.length && !is_line_end(text_end(text)[-1])) text.length--;
+    }
+    return text.length;
 }

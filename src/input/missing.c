@@ -5,25 +5,42 @@ static bool read_flag_number(Text text, Value *value) {
            read_number(text, MARK_COMMA, value) == PARSE_OK;
 }
 
-bool is_missing_text(Text text, const Request *request) {
-    static const char usual[][5] = {"", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "."};
-    for (size_t i = 0; text.length < sizeof *usual && i < COUNT_OF(usual); i++) {
-        if (usual[i][text.length] == '\0' && text_equal_ignoring_case(text, (Text){usual[i], text.length}))
-            return true;
+static const Text *find_flagged(Text text, const ReadOptions *options) {
+    for (size_t i = 0; i < options->missing.count; i++) {
+        if (text_equal_ignoring_case(text, options->missing.items[i])) return &options->missing.items[i];
     }
-    for (size_t i = 0; i < request->missing_count; i++) {
-        Value ignored;
-        if (text_equal_ignoring_case(text, request->missing[i]))
-            return !read_flag_number(request->missing[i], &ignored);
+    return NULL;
+}
+
+bool is_missing_word(Text text) {
+    static const char words[][5] = {"na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "."};
+    for (size_t i = 0; text.length < sizeof *words && i < COUNT_OF(words); i++) {
+        if (words[i][0] == lower_case(text.bytes[0]) && text_equal_ignoring_case(text, text_of(words[i])))
+            return true;
     }
     return false;
 }
 
-bool is_missing_number(const Decimal *number, const Request *request) {
-    for (size_t i = 0; i < request->missing_count; i++) {
+bool is_missing_text(Text text, const ReadOptions *options) {
+    if (is_usual_missing_text(text)) return true;
+    Value ignored;
+    const Text *flagged = find_flagged(text, options);
+    return flagged && !read_flag_number(*flagged, &ignored);
+}
+
+bool is_missing_number(const Decimal *number, const ReadOptions *options) {
+    for (size_t i = 0; i < options->missing.count; i++) {
         Value missing;
-        if (read_flag_number(request->missing[i], &missing) && decimal_compare(number, &missing.number) == 0)
+        if (read_flag_number(options->missing.items[i], &missing) &&
+            decimal_compare(number, &missing.number) == 0)
             return true;
     }
     return false;
+}
+
+bool is_missing_by_flag(Text text, DecimalMark mark, const ReadOptions *options) {
+    Value value;
+    return options->missing.count &&
+           (find_flagged(text, options) ||
+            (read_number(text, mark, &value) == PARSE_OK && is_missing_number(&value.number, options)));
 }

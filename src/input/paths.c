@@ -45,6 +45,7 @@ void paths_expand(Paths *paths, const char *const *arguments, size_t count) {
             ARRAY_PUSH(paths->list, arguments[i]);
     }
     bool is_size_known = true;
+    paths->sizes = arena_allocate(&paths->arena, paths->list.count * sizeof *paths->sizes);
     for (size_t i = 0; i < paths->list.count; i++) {
         struct stat status = inspect(paths->list.items[i]);
         if (S_ISDIR(status.st_mode)) {
@@ -53,6 +54,7 @@ void paths_expand(Paths *paths, const char *const *arguments, size_t count) {
                  shown_name(paths->list.items[i]).string);
         }
         is_size_known &= S_ISREG(status.st_mode);
+        paths->sizes[i] = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : UINT64_MAX;
         paths->total_size += (uint64_t)status.st_size;
     }
     if (!is_size_known) paths->total_size = 0;

@@ -1,219 +1,180 @@
 #include "mrtool/input/source.h"
 
-#include "mrtool/base/memory.h"
-#include "mrtool/input/lines.h"
+#include "mrtool/base/files.h"
+#include "mrtool/input/head.h"
 #include "mrtool/input/paths.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* Room before a block's bytes for the carry. A longer one takes the bytes instead. */
+enum { HEADROOM = 8 * 1024 };
 
 const char *source_name(const Source *source) {
     return is_standard_stream(source->path) ? "standard input" : source->path;
 }
 
-static Text pending_text(const Source *source) {
-    return text_after(buffer_text(source->pending), source->pending_start);
-}
-
-/* A stage line holds a record and its key in printable form, which is longer. */
-static size_t record_limit(const Source *source) {
-    return source->request->format == FROM_STAGE_LINES ? 6 * RECORD_LIMIT : RECORD_LIMIT;
-}
-
-static void abandon(Source *source) {
-    stream_close(&source->stream);
-    source->pending->length = source->pending_start = 0;
-}
-
-static void refuse_long_record(Source *source) {
-    error_set(&source->fault, STATUS_FAILED, "%s", stop_message(STOP_AT_LONG_RECORD));
-    abandon(source);
-}
-
-/* The readers count on the last line having its end. After a fault that line is incomplete instead. */
-static void finish_text(const Source *source, Buffer *text, size_t start) {
-    if (!source->fault.status && text->length > start && text->bytes[text->length - 1] != '\n')
-        buffer_append_byte(text, '\n');
-}
-
-/* Makes more than `size` bytes pending, if there are so many. */
-static void fill_pending(Source *source, size_t size) {
-    if (source->stream.has_ended || pending_text(source).length > size) return;
-    buffer_drop_front(source->pending, source->pending_start);
-    source->pending_start = 0;
-    stream_read(&source->stream, source->pending, size + 1 - source->pending->length);
-    if (source->stream.has_ended) finish_text(source, source->pending, 0);
-}
-
-/* The next line with its end, or nothing at the input's end. */
-static Text peek_line(Source *source) {
-    for (;;) {
-        Text text = pending_text(source);
-        size_t length = first_line_length(text);
-        if (source->stream.has_ended || (length && length < text.length)) return (Text){text.bytes, length};
-        if (text.length > record_limit(source) + 2) refuse_long_record(source);
-        fill_pending(source, clamped(2 * text.length, SAMPLE_SIZE, record_limit(source) + 2));
-    }
-}
-
-static void drop_line(Source *source, Text line, Buffer *dropped) {
-    if (dropped) buffer_append(dropped, line);
-    source->pending_start += line.length;
-    source->first_line++;
-}
-
-static Text leading_blank_line(Source *source) {
-    fill_pending(source, 4 * KIBIBYTE);
-    Text start = pending_text(source);
-    Text line = {start.bytes, first_line_length((Text){start.bytes, smaller(start.length, KIBIBYTE)})};
-    return line.length < KIBIBYTE && line_content(line).length == 0 ? line : (Text){0};
-}
-
-static void skip_lines(Source *source, Buffer *dropped) {
-    uint64_t count = source->request->is_later_split ? 0 : source->request->skipped_lines;
-    for (Text line; count && (line = peek_line(source)).length; count--) drop_line(source, line, dropped);
-    for (Text line; (line = leading_blank_line(source)).length;) drop_line(source, line, dropped);
-}
-
-/* The split that starts the file has the same first lines as the pattern, though perhaps not their ends. */
-static void skip_preamble_of_pattern(Source *source) {
-    Text expected = buffer_text(&source->pattern->preamble);
-    fill_pending(source, 2 * expected.length + SAMPLE_SIZE);
-    Text rest = pending_text(source);
-    uint64_t lines = 0;
-    for (; expected.length; lines++) {
-        Text one = {expected.bytes, first_line_length(expected)},
-             other = {rest.bytes, first_line_length(rest)};
-        if (other.length == 0 || !text_equal(line_content(one), line_content(other))) return;
-        expected = text_after(expected, one.length);
-        rest = text_after(rest, other.length);
-    }
-    source->pending_start = source->pending->length - rest.length;
-    source->first_line += lines;
-}
-
-static void read_head(Source *source, Buffer *dropped) {
-    skip_lines(source, dropped);
-    fill_pending(source, SAMPLE_SIZE);
-    Text head = pending_text(source);
-    if (!source->stream.has_ended && !text_holds(head, '\0') && !head_is_xml(head, source->request))
-        peek_line(source);
-}
-
-static Source *open_stream(const char *path, const Request *request, Buffer *pending) {
+Source *source_create(const char *path, const Input *input) {
     Source *source = allocate(sizeof *source);
-    *source = (Source){.path = path, .request = request, .pending = pending, .first_line = 1};
-    pending->length = 0;
-    buffer_room(pending, 0);
-    stream_open(&source->stream, path, request->encoding, &source->fault);
-    source->fault_has_line = !source->fault.status;
-    return source;
-}
-
-Source *source_open(const char *path, const Request *request, const Pattern *pattern, Buffer *pending) {
-    Source *source = open_stream(path, request, pending);
-    source->pattern = pattern;
-    if (pattern)
-        skip_preamble_of_pattern(source);
-    else
-        read_head(source, NULL);
+    *source = (Source){.path = path,
+                       .input = input,
+                       .turns = TURNS_INITIALIZER,
+                       .stream = {.descriptor = -1, .fault = &source->fault}};
     return source;
 }
 
 void source_free(Source *source) {
     stream_close(&source->stream);
-    layout_free(&source->own_layout);
+    buffer_free(&source->carry);
+    arena_free(&source->own_layout.arena);
+    turns_free(&source->turns);
     free(source);
 }
 
-bool source_is_small(const Source *source, size_t size) {
-    return source->stream.has_ended && !source->fault.status && pending_text(source).length <= size;
+void source_settle(Source *source) {
+    if (!source->is_open) head_open(source);
+    head_settle(source, NULL);
 }
 
-/* Returns how much of the head is not records: all of it, if it has no layout or no columns. */
-static size_t settle(Source *source, Text text) {
-    source->layout = source->pattern ? &source->pattern->layout : &source->own_layout;
-    if (source->pattern) return source->layout->schema.columns ? 0 : text.length;
-    Head head = {text, source->stream.has_ended && !source->fault.status, source->path};
-    Error error = {0};
-    if (layout_settle(&source->own_layout, &head, source->request, &error)) {
-        source->first_line += source->own_layout.preamble_lines;
-        return source->own_layout.schema.columns || source->layout->format == FROM_STAGE_LINES
-                   ? source->own_layout.preamble_length
-                   : text.length;
+BlockRequest source_request(Source *source, size_t size) {
+    if (source->requests == 0) {
+        head_open(source);
+        if (!source->stream.encoding && !source->stream.has_ended) source->ranged_size = source->stream.size;
     }
-    source->own_layout.schema.columns = NULL;
-    if (source->fault.status) {
-        source->first_line += count_lines(text);
-    } else {
-        source->fault = error;
-        source->fault_has_line = false;
+    BlockRequest request = {source->requests++, source->requested_size, size, source->has_ended};
+    source->requested_size += size;
+    if (source->ranged_size == 0) return request;
+    request.is_last = source->requested_size >= source->ranged_size;
+    request.size = smaller(size, source->ranged_size - request.offset);
+    return request;
+}
+
+BlockRequest source_request_all(Source *source, size_t size) {
+    return (BlockRequest){.number = source->requests++, .size = size + 1, .is_last = true};
+}
+
+/* Bytes in a buffer, after at least HEADROOM. */
+typedef struct {
+    size_t start;
+    int cause; /* the errno of a failure */
+    bool is_short, has_grown;
+} Fetched;
+
+/* One more byte is asked of the last range, which shows whether the file has grown. */
+static Fetched fetch_range(const Source *source, BlockRequest request, Buffer *buffer) {
+    size_t size = request.size + request.is_last, count = 0;
+    bool is_read =
+        read_fully_at(source->stream.descriptor, buffer_room(buffer, size), size, request.offset, &count);
+    buffer->length += smaller(count, request.size);
+    return (Fetched){HEADROOM, is_read ? 0 : errno, count<request.size, count> request.size};
+}
+
+/* Returns whether these are the last bytes. */
+static bool check_range(Source *source, BlockRequest request, Fetched *fetched, const Buffer *buffer) {
+    errno = fetched->cause;
+    if (fetched->cause) stream_report_errno(&source->stream, "read");
+    if (fetched->is_short) stream_report_cut(&source->stream);
+    uint64_t before_records = source->preamble_size - smaller(source->preamble_size, request.offset);
+    fetched->start = smaller(HEADROOM + before_records, buffer->length);
+    if (request.number == 0) buffer_free(&source->stream.ahead);
+    if (request.is_last) lseek(source->stream.descriptor, (off_t)source->ranged_size, SEEK_SET);
+    return request.is_last || source->fault.status;
+}
+
+static bool read_in_turn(Source *source, BlockRequest request, Buffer *buffer) {
+    do stream_read(&source->stream, buffer, request.size);
+    while (request.is_last && !stream_is_spent(&source->stream));
+    return stream_is_spent(&source->stream);
+}
+
+static size_t whole_records(const Source *source, Text text) {
+    const Syntax *syntax = &source->layout->syntax;
+    return syntax->format ? syntax->format->last_record_end(syntax, text) : text.length;
+}
+
+/* The last lines are known only by what follows them, so they wait for it. */
+static size_t cut_block(const Source *source, Text text) {
+    size_t held = source->input->options->skipped_last + source->layout->syntax.may_have_footer;
+    if (held) text.length = length_before_last_lines((Text){text.bytes, whole_lines_length(text)}, held);
+    return whole_records(source, text);
+}
+
+static size_t cut_last_block(Source *source, Text text, bool is_whole) {
+    if (!is_whole) text.length = whole_records(source, text);
+    size_t length = length_before_last_lines(text, source->input->options->skipped_last);
+    source->after.lines = source->after.skipped[SKIP_BY_FLAG] = count_lines(text_after(text, length));
+    return length;
+}
+
+/* Leaves the joined text at the end of the buffer that it returns. */
+static Buffer *join_to_carry(Source *source, Buffer *buffer, size_t *start) {
+    Buffer *carry = &source->carry;
+    if (carry->length > *start) {
+        buffer_append(carry, text_after(buffer_text(buffer), *start));
+        *start = 0;
+        return carry;
     }
-    stream_close(&source->stream);
-    return text.length;
+    *start -= carry->length;
+    if (carry->length) memcpy(buffer->bytes + *start, carry->bytes, carry->length);
+    return buffer;
 }
 
-void source_settle(Source *source) { source->pending_start += settle(source, pending_text(source)); }
-
-void source_settle_late(Source *source, Text *text) { *text = text_after(*text, settle(source, *text)); }
-
-/* Returns whether the stream was read, which it is only once nothing is pending. */
-static bool append_bytes(Source *source, Buffer *out, size_t size) {
-    Text pending = pending_text(source);
-    pending.length = smaller(pending.length, size);
-    buffer_append(out, pending);
-    source->pending_start += pending.length;
-    if (pending.length == size || source->stream.has_ended) return false;
-    stream_read(&source->stream, out, size - pending.length);
-    return true;
-}
-
-static void put_back(Source *source, Text rest, bool came_from_stream) {
-    if (!came_from_stream) {
-        source->pending_start -= rest.length;
-        return;
+static void keep_unfinished_record(Source *source, const Buffer *joined, Text text) {
+    size_t limit = source->input->record_limit + 2;
+    if (text.length >= source->next_cut) source->next_cut = smaller(2 * text.length, limit + 1);
+    if (joined != &source->carry) {
+        source->carry.length = 0;
+        buffer_append(&source->carry, text);
     }
-    source->pending->length = source->pending_start = 0;
-    buffer_append(source->pending, rest);
+    if (text.length <= limit) return;
+    refuse_long_record(source);
+    source->has_ended = true;
 }
 
-bool source_read(Source *source, Buffer *out, size_t size) {
-    size_t start = out->length;
-    for (bool came_from_stream = false;;) {
-        came_from_stream |= append_bytes(source, out, size);
-        Text text = text_after(buffer_text(out), start);
-        if (source->stream.has_ended && pending_text(source).length == 0) {
-            if (source->fault.status) out->length = start + layout_cut(source->layout, text);
-            finish_text(source, out, start);
-            return false;
-        }
-        size_t length = layout_cut(source->layout, text);
-        if (length) {
-            put_back(source, text_after(text, length), came_from_stream);
-            out->length = start + length;
-            return true;
-        }
-        if (text.length > record_limit(source) + 2) refuse_long_record(source);
-        size = smaller(text.length, record_limit(source) + 3 - smaller(text.length, record_limit(source)));
+static Block make_block(Source *source, Buffer *buffer, Fetched fetched, bool is_last) {
+    Buffer *joined = join_to_carry(source, buffer, &fetched.start);
+    bool is_whole = is_last && !source->fault.status && !fetched.has_grown;
+    if (is_whole && joined->length > fetched.start && joined->bytes[joined->length - 1] != '\n')
+        buffer_append_byte(joined, '\n');
+    Text text = text_after(buffer_text(joined), fetched.start);
+    size_t length = is_last                          ? cut_last_block(source, text, is_whole)
+                    : text.length < source->next_cut ? 0
+                                                     : cut_block(source, text);
+    source->has_ended = is_last;
+    if (length == 0 && !is_last) {
+        keep_unfinished_record(source, joined, text);
+        return (Block){.text = empty_text()};
     }
+    if (joined != buffer) {
+        buffer_free(buffer);
+        *buffer = *joined;
+        *joined = (Buffer){0};
+    }
+    source->next_cut = source->carry.length = 0;
+    if (!is_last) buffer_append(&source->carry, text_after(text, length));
+    return (Block){.text = {text.bytes, length}, .is_file_end = is_whole};
 }
 
-void pattern_load(Pattern *pattern, const Request *request) {
-    Request of_whole_file = *request;
-    of_whole_file.is_later_split = false;
-    Buffer pending = {0};
-    *pattern = (Pattern){0};
-    Source *source = open_stream(request->layout_from, &of_whole_file, &pending);
-    read_head(source, &pattern->preamble);
-    Text head = pending_text(source);
-    head.length = settle(source, head);
-    if (source->fault.status)
-        fail(source->fault.status, "%s: %s", shown_name(source_name(source)).string, source->fault.message);
-    buffer_append(&pattern->preamble, head);
-    pattern->layout = source->own_layout;
-    source->own_layout = (Layout){0};
-    source_free(source);
-    buffer_free(&pending);
-}
-
-void pattern_free(Pattern *pattern) {
-    layout_free(&pattern->layout);
-    buffer_free(&pattern->preamble);
+Block source_read(Source *source, BlockRequest request, Buffer *buffer) {
+    if (buffer->capacity > 2 * request.size + MEBIBYTE) buffer_free(buffer);
+    buffer->length = 0;
+    buffer_room(buffer, HEADROOM + request.size + 2);
+    memset(buffer->bytes + HEADROOM - PADDING, 0, PADDING);
+    buffer->length = HEADROOM;
+    Fetched fetched =
+        source->ranged_size ? fetch_range(source, request, buffer) : (Fetched){.start = HEADROOM};
+    turns_await(&source->turns, request.number);
+    uint64_t read_before = request.number ? source->stream.bytes_read : 0;
+    if (request.number == 0) source_settle(source);
+    Block block = {.text = empty_text()};
+    if (!source->has_ended) {
+        bool is_last = source->ranged_size ? check_range(source, request, &fetched, buffer)
+                                           : read_in_turn(source, request, buffer);
+        block = make_block(source, buffer, fetched, is_last);
+        block.is_last = source->has_ended;
+    }
+    block.bytes_read = source->ranged_size ? request.size : source->stream.bytes_read - read_before;
+    if (source->ranged_size ? request.is_last : block.is_last) stream_close(&source->stream);
+    turns_pass(&source->turns);
+    return block;
 }

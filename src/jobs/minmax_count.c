@@ -68,11 +68,11 @@ const Job minmax_count_job = {
     .description = "Prints the key, its least value, its greatest value and its number of rows. The values\n"
                    "are times or numbers. In a Stack Exchange dump: each user's first and last post.",
     .example = "printf 'a,2024-03-01\\na,2023-12-24\\n' | mrtool minmax-count",
-    .roles = {.key = NEED_ALWAYS,
+    .reads = READS_NUMBERS_OR_TIMES,
+    .roles = {.needs = {NEED_ALWAYS, NEED_NEVER, NEED_ALWAYS},
               .key_names = (const char *const[]){"UserId", "OwnerUserId", "user", NULL},
               .value_names = {(const char *const[]){"CreationDate", "date", "timestamp", "value", NULL}},
-              .classics = (const Classic[]){{.width = 2, .positions = {{1}, {0}, {2}}}, {0}},
-              .reads = READS_NUMBERS_OR_TIMES},
+              .positions = (const DefaultPositions[]){{.width = 2, .positions = {{1}, {0}, {2}}}, {0}}},
     .label = label,
     .fold = &(const Fold){sizeof(Bounds), add, pack, merge, emit},
 };

@@ -15,21 +15,20 @@ enum {
 
 static void pack_long(const Batch *batch, size_t row, Item *item, Arena *arena) {
     size_t time_count = batch->schema->counts[ROLE_TIME];
-    char *data = item_make(item, batch->times + row, time_count, BATCH_ROWS, false,
+    char *data = item_make(item, batch->times, time_count, row, false,
                            STORED_DECIMAL + time_count * sizeof(uint32_t), arena);
-    data = copy_bytes(data, &batch->values[row].number, STORED_DECIMAL);
+    data = copy_bytes(data, &batch->values->values[row].number, STORED_DECIMAL);
     for (size_t i = 0; i < time_count; i++)
-        data =
-            copy_bytes(data, &(uint32_t){value_shape(&batch->times[i * BATCH_ROWS + row])}, sizeof(uint32_t));
+        data = copy_bytes(data, &(uint32_t){value_shape(&batch->times[i].values[row])}, sizeof(uint32_t));
 }
 
 HOT_FUNCTION static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
     (void)query;
     const size_t time_count = batch->schema->counts[ROLE_TIME];
     for (size_t i = 0; i < batch->count; i++) {
-        const Decimal *value = &batch->values[i].number;
-        uint64_t order = time_count ? value_order(&batch->times[i]) : 0,
-                 shape = time_count ? value_shape(&batch->times[i]) : 0;
+        const Decimal *value = &batch->values->values[i].number;
+        uint64_t order = time_count ? value_order(&batch->times->values[i]) : 0,
+                 shape = time_count ? value_shape(&batch->times->values[i]) : 0;
         uint64_t places = (uint64_t) - (int64_t)value->exponent;
         bool fits =
             ((Uint128)value->coefficient + ((uint64_t)1 << (COEFFICIENT_BITS - 1))) >> COEFFICIENT_BITS ==
@@ -105,13 +104,16 @@ static void refuse_repeated_times(Series *series, const Stretch *stretch) {
     keep_item(&series->last, stretch->rows[stretch->count - 1]);
 }
 
-static void read_moment(Item row, Timestamp *timestamp) {
+static void read_instant(const Schema *schema, Item row, Timestamp *timestamp) {
     Value time;
-    read_first_time(row, &time);
+    OrderReader times = order_reader(row);
+    read_next_time(&times, row, 0, &time);
+    *timestamp = time.timestamp;
     if (time.kind == KIND_NUMBER)
-        timestamp_from_number(time.number, timestamp);
-    else
-        *timestamp = time.timestamp;
+        timestamp_from_number(time.number, schema_columns(schema, ROLE_TIME)->unit, timestamp);
+    if (schema->counts[ROLE_TIME] == 1) return;
+    read_next_time(&times, row, 1, &time);
+    *timestamp = timestamp_join(*timestamp, time.timestamp);
 }
 
 HOT_FUNCTION static void advance(void *state, const Scope *scope, const Stretch *stretch) {
@@ -124,7 +126,8 @@ HOT_FUNCTION static void advance(void *state, const Scope *scope, const Stretch 
         const Item *rows = stretch->rows + done;
         count = vacancy.count;
         for (size_t i = 0; i < count; i++) vacancy.values[i] = value_of(rows[i]);
-        for (size_t i = 0; vacancy.timestamps && i < count; i++) read_moment(rows[i], &vacancy.timestamps[i]);
+        for (size_t i = 0; vacancy.timestamps && i < count; i++)
+            read_instant(scope->schema, rows[i], &vacancy.timestamps[i]);
         windows_advance(windows, count, (Average *)stretch->results + done * windows->window_count,
                         stretch->arena);
     }
@@ -235,16 +238,16 @@ const Job moving_average_job = {
                    "A window that is not yet full averages what it has.",
     .example = "printf '2024-01-02,10\\n2024-01-03,20\\n' | mrtool sma -w 2",
     .options = TAKES_WINDOW | TAKES_PRECISION,
-    .roles = {.key = NEED_IF_FOUND,
-              .time = NEED_ALWAYS,
+    .reads = READS_NUMBERS,
+    .roles = {.needs = {NEED_IF_FOUND, NEED_ALWAYS, NEED_ALWAYS},
               .key_names = (const char *const[]){"symbol", "ticker", "code", "ts_code", "url", "name",
                                                  "股票代码", "代码", NULL},
               .value_names = {(const char *const[]){"close", "close/last", "value", "price", "收盘价", "收盘",
                                                     NULL}},
-              .classics = (const Classic[]){{.width = 3, .positions = {{1}, {2}, {3}}},
-                                            {.width = 2, .positions = {{0}, {1}, {2}}},
-                                            {.width = 1, .positions = {{0}, {0}, {1}}},
-                                            {0}}},
+              .positions = (const DefaultPositions[]){{.width = 3, .positions = {{1}, {2}, {3}}},
+                                                      {.width = 2, .positions = {{0}, {1}, {2}}},
+                                                      {.width = 1, .positions = {{0}, {0}, {1}}},
+                                                      {0}}},
     .label = label,
     .scan = &(const Scan){pack, result_size, open_series, advance, emit, plot, close_series},
 };

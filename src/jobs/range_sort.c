@@ -22,14 +22,15 @@ HOT_INLINE char *unsqueeze(char *out, uint64_t bits) {
 }
 
 static void pack_text_row(const Query *query, const Value *value, Text fields, Item *row, Arena *arena) {
-    memcpy(item_make(row, value, value_is_present(value), 0, query->is_reversed, fields.length, arena),
+    memcpy(item_make(row, &(Column){.values = value}, value_is_present(value), 0, query->is_reversed,
+                     fields.length, arena),
            fields.bytes, fields.length);
     if (!value_is_present(value)) row->order = ORDER_OF_MISSING;
 }
 
 HOT_FUNCTION static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
     const bool is_reversed = query->is_reversed;
-    const Value *values = batch->values;
+    const Value *values = batch->values->values;
     const Text *texts = batch->rows;
     for (size_t i = 0, count = batch->count; i < count; i++) {
         uint64_t bits, order;
@@ -66,8 +67,8 @@ static void *open_ranges(const Scope *scope) {
     Ranges *ranges = allocate_zeroed(1, sizeof *ranges);
     ranges->splits = arena_allocate(&ranges->arena, query->split_count * sizeof(Item));
     for (size_t i = 0; i < query->split_count; i++) {
-        item_make(&ranges->splits[query->is_reversed ? query->split_count - 1 - i : i], &query->splits[i], 1,
-                  0, query->is_reversed, 0, &ranges->arena);
+        item_make(&ranges->splits[query->is_reversed ? query->split_count - 1 - i : i],
+                  &(Column){.values = &query->splits[i]}, 1, 0, query->is_reversed, 0, &ranges->arena);
     }
     return ranges;
 }
@@ -122,7 +123,7 @@ HOT_FUNCTION static void emit(const Scope *scope, const Stretch *stretch, RowWri
         if (placements) row_set_part(out, placements[i]);
         if (!needs_care && item_is_inline(row)) {
             row_close_cell(out, unsqueeze(row_open_cell(out, 32), item_bits(row)));
-        } else if (!needs_care && scope->schema->is_bare && row.order != ORDER_OF_MISSING) {
+        } else if (!needs_care && scope->schema->passing == PASS_BARE && row.order != ORDER_OF_MISSING) {
             row_close_cell(out, copy_padded(row_open_cell(out, item_data(row).length + 32), item_data(row)));
         } else {
             write_carefully(scope, row, out);
@@ -138,8 +139,9 @@ const Job range_sort_job = {
                    "keep their input order, and rows whose value is missing come last.",
     .example = "echo 12 0.5 7 1e1 | mrtool range-sort",
     .options = TAKES_RANGES,
-    .roles = {.value_names = {(const char *const[]){"value", NULL}},
-              .reads = READS_NUMBERS_OR_TIMES,
+    .reads = READS_NUMBERS_OR_TIMES,
+    .roles = {.needs = {NEED_NEVER, NEED_NEVER, NEED_ALWAYS},
+              .value_names = {(const char *const[]){"value", NULL}},
               .takes_loose_numbers = true,
               .passes_rows = true,
               .keeps_missing = true},

@@ -7,10 +7,10 @@
 static void pack(const Query *query, const Batch *batch, Item *rows, Arena *arena) {
     (void)query;
     for (size_t i = 0; i < batch->count; i++) {
-        Text value = batch->texts[i], fields = batch->rows[i];
+        Text value = batch->values->texts[i], fields = batch->rows[i];
         uint32_t length = (uint32_t)value.length;
-        char *data = item_make(&rows[i], batch->times + i, batch->schema->counts[ROLE_TIME], BATCH_ROWS,
-                               false, sizeof length + length + fields.length, arena);
+        char *data = item_make(&rows[i], batch->times, batch->schema->counts[ROLE_TIME], i, false,
+                               sizeof length + length + fields.length, arena);
         memcpy(copy_bytes(copy_bytes(data, &length, sizeof length), value.bytes, length), fields.bytes,
                fields.length);
     }
@@ -82,12 +82,11 @@ const Job version_diff_job = {
     .description = "Prints every row as typed, by key and time. Where its value differs from that of the\n"
                    "key's row before, the earlier value follows as one more field. Values are text.",
     .example = "printf 'user,date,version\\nu,2024-01-02,1.10\\nu,2024-01-01,1.9\\n' | mrtool version-diff",
-    .roles = {.key = NEED_ALWAYS,
-              .time = NEED_ALWAYS,
+    .reads = READS_ANY_TEXT,
+    .roles = {.needs = {NEED_ALWAYS, NEED_ALWAYS, NEED_ALWAYS},
               .key_names = (const char *const[]){"name", "user", "用户名", NULL},
               .value_names = {(const char *const[]){"version", "游戏版本", NULL}},
-              .classics = (const Classic[]){{.width = 7, .positions = {{2}, {1, 4}, {6}}}, {0}},
-              .reads = READS_TEXT,
+              .positions = (const DefaultPositions[]){{.width = 7, .positions = {{2}, {1, 4}, {6}}}, {0}},
               .passes_rows = true},
     .label = label,
     .scan = &(const Scan){pack, result_size, open_history, advance, emit, NULL, close_history},

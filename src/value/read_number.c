@@ -6,7 +6,7 @@ typedef struct {
     Uint128 magnitude;
     int64_t exponent;
     bool has_overflowed;
-
+    bool is_negative, has_sign, has_unit, is_in_parentheses;
 } Reading;
 
 static inline bool take_byte(Text *text, char byte) {
@@ -33,22 +33,29 @@ static bool take_currency(Text *text) {
            text_take(text, TEXT("￥"));
 }
 
-static inline bool take_sign(Text *text, bool *negative) {
-    *negative = take_byte(text, '-') || (starts_outside_ascii(*text) && text_take(text, TEXT("−")));
-    return *negative || take_byte(text, '+');
+static bool take_minus(Text *text) {
+    return take_byte(text, '-') || (starts_outside_ascii(*text) && text_take(text, TEXT("−")));
 }
 
-/* A sign and a currency, each optional, in either order. Returns whether there was a currency. */
-static inline bool take_prefix(Text *text, bool *negative) {
+static void take_sign(Reading *reading) {
+    if (reading->has_sign) return;
+    reading->is_in_parentheses = take_byte(&reading->rest, '(');
+    reading->is_negative = reading->is_in_parentheses || take_minus(&reading->rest);
+    reading->has_sign = reading->is_negative || take_byte(&reading->rest, '+');
+}
+
+/* A sign and a currency, each optional, in either order. */
+static inline void take_prefix(Reading *reading) {
+    Text *text = &reading->rest;
     /* A plain minus comes as often as not, so it is taken without a branch. */
-    *negative = text->length && text->bytes[0] == '-';
-    *text = text_after(*text, *negative);
-    if (LIKELY(starts_with_digit(*text))) return false;
-    bool has_sign = *negative || take_sign(text, negative);
-    if (starts_with_digit(*text) || !take_currency(text)) return false;
+    reading->has_sign = reading->is_negative = text->length && text->bytes[0] == '-';
+    *text = text_after(*text, reading->is_negative);
+    if (LIKELY(starts_with_digit(*text))) return;
+    take_sign(reading);
+    reading->has_unit = take_currency(text);
+    if (!reading->has_unit) return;
     take_gap(text);
-    if (!has_sign) take_sign(text, negative);
-    return true;
+    take_sign(reading);
 }
 
 static void append_digit(Reading *reading, char digit) {
@@ -79,13 +86,18 @@ HOT_INLINE size_t take_digits(Reading *reading) {
     return count;
 }
 
+static bool take_apostrophe(Text *text) {
+    return take_byte(text, '\'') || (starts_outside_ascii(*text) && text_take(text, TEXT("’")));
+}
+
 /* What follows a first group of one to three digits: groups of three, all under one separator. */
 static inline bool take_thousands(Reading *reading, char separator) {
-    bool by_space = starts_outside_ascii(reading->rest);
-    for (;;) {
+    for (const char *first = reading->rest.bytes;;) {
         Text after = reading->rest;
-        if (!(by_space ? take_no_break_space(&after) : take_byte(&after, separator))) return true;
+        if (!take_byte(&after, separator) && !take_apostrophe(&after) && !take_no_break_space(&after))
+            return true;
         if (!starts_with_digit(after)) return true;
+        if (reading->rest.bytes[0] != *first) return false;
         reading->rest = after;
         if (take_digits(reading) != 3) return false;
     }
@@ -117,12 +129,23 @@ static bool take_exponent(Reading *reading) {
     return true;
 }
 
-/* An exponent, then a currency unless one went before, then nothing. */
-static bool take_suffix(Reading *reading, bool had_currency) {
+static void take_closing_sign(Reading *reading) {
+    if (reading->is_in_parentheses)
+        reading->is_in_parentheses = !take_byte(&reading->rest, ')');
+    else if (!reading->has_sign)
+        reading->has_sign = reading->is_negative = take_minus(&reading->rest);
+}
+
+/* An exponent; then a sign and a currency or a percent sign, in either order, unless they went before. */
+static bool take_suffix(Reading *reading) {
+    Text *rest = &reading->rest;
     if (!take_exponent(reading)) return false;
-    if (reading->rest.length == 0) return true;
-    take_gap(&reading->rest);
-    return !had_currency && take_currency(&reading->rest) && reading->rest.length == 0;
+    take_closing_sign(reading);
+    if (rest->length == 0) return true;
+    take_gap(rest);
+    if (reading->has_unit || !(take_byte(rest, '%') || take_currency(rest))) return false;
+    take_closing_sign(reading);
+    return rest->length == 0;
 }
 
 static inline ParseError check_limits(Reading *reading) {
@@ -144,12 +167,12 @@ static inline ParseError check_limits(Reading *reading) {
 /* Flattened, so that the reading stays in registers. */
 __attribute__((flatten)) static ParseError read_with_mark(Text text, char mark, Value *value) {
     Reading reading = {.rest = text};
-    bool negative, has_currency = take_prefix(&reading.rest, &negative);
+    take_prefix(&reading);
     if (reading.rest.length == 0 || !take_mantissa(&reading, mark)) return PARSE_SPELLING;
-    if (reading.rest.length && !take_suffix(&reading, has_currency)) return PARSE_SPELLING;
+    if ((reading.rest.length && !take_suffix(&reading)) || reading.is_in_parentheses) return PARSE_SPELLING;
     ParseError error = check_limits(&reading);
     if (error) return error;
-    Int128 sign = -(Int128)negative;
+    Int128 sign = -(Int128)reading.is_negative;
     value->number = (Decimal){((Int128)reading.magnitude ^ sign) - sign, (int32_t)reading.exponent};
     value->kind = KIND_NUMBER;
     return PARSE_OK;
@@ -179,8 +202,8 @@ DecimalMark mark_shown_by(Text text) {
 bool is_spelled_as_number(Text text) { return is_spelled_with(text, '.') || is_spelled_with(text, ','); }
 
 bool starts_like_number(Text text) {
-    bool negative;
-    take_prefix(&text, &negative);
-    if (!take_byte(&text, '.')) take_byte(&text, ',');
-    return starts_with_digit(text);
+    Reading reading = {.rest = text};
+    take_prefix(&reading);
+    if (!take_byte(&reading.rest, '.')) take_byte(&reading.rest, ',');
+    return starts_with_digit(reading.rest);
 }

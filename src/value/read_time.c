@@ -4,7 +4,7 @@
 
 typedef struct {
     const char *at, *end;
-    DateOrder order;
+    TimeNotation notation;
     Date date;
     unsigned hour, minute, second, nanoseconds;
     Parts parts;
@@ -64,10 +64,17 @@ HOT_INLINE bool fits(const Reading *reading, const char pattern[16], size_t leng
     return lowest_bit(~fitting) >= length && (size_t)(reading->end - reading->at) >= length;
 }
 
-static bool take_year(Reading *reading, bool may_be_short) {
+static void set_short_year(Reading *reading, unsigned digits) {
+    unsigned first = reading->notation.first_year;
+    if (first == 0 && digits >= 50 && digits < 69 && !reading->error) reading->error = PARSE_WHICH_CENTURY;
+    if (first == 0) first = 1950;
+    reading->date.year = first + (digits + 100 - first % 100) % 100;
+}
+
+static bool take_year(Reading *reading) {
     size_t digits = take_digits(reading, &reading->date.year);
-    if (digits == 2) reading->date.year += reading->date.year >= 69 ? 1900 : 2000;
-    return digits == 4 || (digits == 2 && may_be_short);
+    if (digits == 2) set_short_year(reading, reading->date.year);
+    return digits == 4 || digits == 2;
 }
 
 static bool take_month_name(Reading *reading) {
@@ -94,6 +101,14 @@ static bool end_at_month(Reading *reading) {
     return reading->at == reading->end;
 }
 
+static bool take_quarter(Reading *reading) {
+    unsigned quarter;
+    if (take_digits(reading, &quarter) != 1) return false;
+    reading->date = (Date){reading->date.year, 3 * quarter - 2, 1};
+    reading->parts = PARTS_QUARTER;
+    return reading->at == reading->end;
+}
+
 static bool take_gap(Reading *reading) {
     if (take(reading, '-') || take(reading, '/')) return true;
     bool has_comma = take(reading, ',');
@@ -106,13 +121,15 @@ static bool take_date_from_month_name(Reading *reading) {
     size_t digits = take_digits(reading, &reading->date.day);
     reading->date.year = reading->date.day;
     if (digits == 4) return end_at_month(reading);
-    return digits - 1 < 2 && take_gap(reading) && take_year(reading, true);
+    return digits - 1 < 2 && take_gap(reading) && take_year(reading);
 }
 
-/* After 2013: -10-09, /10/9, .10.9, 年10月9日, -10 */
+/* After 2013: -10-09, /10/9, .10.9, 年10月9日, -10, Q4, -Q4 */
 static bool take_date_after_year(Reading *reading) {
     Date *date = &reading->date;
     char separator = peek(reading);
+    if (take_word(reading, TEXT("q")) || take_word(reading, TEXT("-q")) || take_word(reading, TEXT(" q")))
+        return take_quarter(reading);
     if (separator == '-' || separator == '/' || separator == '.') {
         reading->at++;
         if (!take_one_or_two_digits(reading, &date->month)) return false;
@@ -128,7 +145,7 @@ static bool take_date_after_year(Reading *reading) {
 }
 
 static void place_day_and_month(Reading *reading, unsigned first, unsigned second, DateOrder order) {
-    if (order == ORDER_UNSETTLED) {
+    if (order != ORDER_DAY_FIRST && order != ORDER_MONTH_FIRST) {
         if (first != second && first - 1 < 12 && second - 1 < 12) reading->error = PARSE_WHICH_DATE_ORDER;
         order = first > 12 ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
     }
@@ -136,29 +153,67 @@ static void place_day_and_month(Reading *reading, unsigned first, unsigned secon
     reading->date.month = order == ORDER_DAY_FIRST ? second : first;
 }
 
-/* After 9: .10.2013, /10/13, -Oct-13, and the same with blanks around a month's name */
+/* The last of three numbers, of which the first two have one or two digits. */
+static bool take_third_number(Reading *reading, unsigned first, unsigned second, bool is_dotted) {
+    DateOrder order = (DateOrder)reading->notation.order;
+    unsigned third;
+    size_t digits = take_digits(reading, &third);
+    if (digits <= 2 && order == ORDER_YEAR_FIRST) {
+        reading->date = (Date){0, second, third};
+        set_short_year(reading, first);
+        return digits > 0;
+    }
+    place_day_and_month(reading, first, second, is_dotted ? ORDER_DAY_FIRST : order);
+    reading->date.year = third;
+    if (digits == 2 && order == ORDER_YEAR_IN_DOUBT) reading->error = PARSE_WHICH_END_IS_YEAR;
+    if (digits == 2) set_short_year(reading, third);
+    return digits == 4 || digits == 2;
+}
+
+/* After 9: .10.2013, /10/13, -Oct-13, the same with blanks around a month's name, and /2013 */
 static bool take_date_after_small_number(Reading *reading, unsigned first, size_t first_digits) {
     char separator = peek(reading);
     bool is_dotted = take(reading, '.');
     if (!take_gap(reading) && !is_dotted) return false;
     if (is_letter(peek(reading))) {
         reading->date.day = first;
-        return take_month_name(reading) && take_gap(reading) && take_year(reading, true);
+        return take_month_name(reading) && take_gap(reading) && take_year(reading);
     }
     unsigned second;
     size_t second_digits = take_digits(reading, &second);
+    if (second_digits == 4 && (is_dotted ? reading->notation.has_dotted_months : separator == '/')) {
+        reading->date = (Date){second, first, 1};
+        return end_at_month(reading);
+    }
     if (separator == ' ' || separator == ',' || second_digits - 1 >= 2 || !take(reading, separator))
         return false;
-    place_day_and_month(reading, first, second, is_dotted ? ORDER_DAY_FIRST : reading->order);
     /* 09.10.13 is a date, but 1.2.13 is more likely a version. */
-    return take_year(reading, !is_dotted || first_digits + second_digits == 4);
+    const char *third = reading->at;
+    return take_third_number(reading, first, second, is_dotted) &&
+           (!is_dotted || first_digits + second_digits == 4 || reading->at - third == 4);
+}
+
+/* Mon, 01 Jan 2024 */
+static void take_weekday(Reading *reading) {
+    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                        "friday", "saturday", "sunday"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!take_word(reading, text_of(names[i])) && !take_word(reading, (Text){names[i], 3})) continue;
+        take_gap(reading);
+        return;
+    }
 }
 
 static bool take_any_date(Reading *reading) {
     unsigned first;
+    if (is_letter(peek(reading))) take_weekday(reading);
     size_t digits = take_digits(reading, &first);
     if (digits == 0) return take_date_from_month_name(reading);
     if (digits <= 2) return take_date_after_small_number(reading, first, digits);
+    if (digits == 8 && (lower_case(peek(reading)) == 't' || peek(reading) == ' ')) {
+        reading->date = (Date){first / 10000, first / 100 % 100, first % 100};
+        return true;
+    }
     if (digits > 4) reading->error = PARSE_NO_SUCH_TIME;
     reading->date.year = first;
     return digits >= 4 && take_date_after_year(reading);
@@ -186,6 +241,16 @@ static inline bool take_fraction(Reading *reading) {
     return digits > 0;
 }
 
+/* hhmmss or hhmm, which were read as `hour` */
+static bool split_bare_clock(Reading *reading, size_t digits) {
+    unsigned clock = reading->hour * (digits == 4 ? 100 : 1);
+    reading->hour = clock / 10000;
+    reading->minute = clock / 100 % 100;
+    reading->second = clock % 100;
+    if (digits == 4) reading->parts = PARTS_MINUTE;
+    return digits == 4 || take_fraction(reading);
+}
+
 HOT_INLINE bool take_clock(Reading *reading) {
     static const char full[16] = "00:00:00";
     reading->parts = PARTS_SECOND;
@@ -196,8 +261,9 @@ HOT_INLINE bool take_clock(Reading *reading) {
         reading->at += 8;
         return take_fraction(reading);
     }
-    if (!take_one_or_two_digits(reading, &reading->hour) || !take(reading, ':') ||
-        take_digits(reading, &reading->minute) != 2) {
+    size_t digits = take_digits(reading, &reading->hour);
+    if (digits == 4 || digits == 6) return split_bare_clock(reading, digits);
+    if (digits - 1 >= 2 || !take(reading, ':') || take_digits(reading, &reading->minute) != 2) {
         return false;
     }
     if (take(reading, ':')) return take_digits(reading, &reading->second) == 2 && take_fraction(reading);
@@ -213,20 +279,20 @@ static void take_half_of_day(Reading *reading) {
     take_blanks(reading);
 }
 
-/* Z, UTC, GMT, +09, +0900, +09:00 */
+/* Z, UTC, GMT, +09, +0900, +09:00, GMT+0900 */
 static bool take_zone(Reading *reading) {
-    bool west = take(reading, '-');
-    if (!west && !take(reading, '+')) {
-        reading->zone = ZONE_UTC;
-        return take_word(reading, TEXT("z")) || take_word(reading, TEXT("utc")) ||
-               take_word(reading, TEXT("gmt"));
-    }
+    reading->zone = ZONE_UTC;
+    if (take_word(reading, TEXT("z"))) return true;
+    bool is_named = take_word(reading, TEXT("utc")) || take_word(reading, TEXT("gmt")),
+         west = take(reading, '-');
+    if (!west && !take(reading, '+')) return is_named;
     unsigned hours, minutes = 0;
     size_t digits = take_digits(reading, &hours);
     if (digits == 4) {
         minutes = hours % 100;
         hours /= 100;
-    } else if (digits != 2 || (take(reading, ':') && take_digits(reading, &minutes) != 2)) {
+    } else if ((digits != 2 && !(digits == 1 && is_named)) ||
+               (take(reading, ':') && take_digits(reading, &minutes) != 2)) {
         return false;
     }
     if (hours > 23 || minutes > 59) reading->error = PARSE_NO_SUCH_TIME;
@@ -245,22 +311,33 @@ HOT_INLINE bool take_time(Reading *reading, bool has_date) {
     if (has_date) {
         if (!take_date(reading)) return false;
         if (reading->at == reading->end) return true;
-        if (!take(reading, 'T') && !take(reading, ' ') && !(take(reading, ',') && take(reading, ' ')))
+        if (!take(reading, 'T') && !take(reading, ' ') && !take(reading, ':') && !take(reading, 't') &&
+            !(take(reading, ',') && take(reading, ' ')))
             return false;
         if (peek(reading) == ' ') take_blanks(reading);
     }
     return take_clock(reading) && (reading->at == reading->end || take_clock_suffix(reading));
 }
 
+/* 24:00 is the next midnight, and second 60 a leap second. */
+static bool is_end_of_day_or_minute(const Reading *reading) {
+    if (reading->hour == 24)
+        return reading->minute + reading->second + reading->nanoseconds == 0 &&
+               !(reading->date.year == 9999 && reading->date.month == 12 && reading->date.day == 31);
+    return reading->hour < 24 && reading->minute < 60 && reading->second == 60;
+}
+
 /* Flattened, so that the reading stays in registers. */
-__attribute__((flatten)) ParseError read_time(Text text, DateOrder order, Value *value) {
-    Reading reading = {.at = text.bytes, .end = text_end(text), .order = order};
+__attribute__((flatten)) ParseError read_time(Text text, TimeNotation notation, Value *value) {
+    if (UNLIKELY(text.bytes[0] == '[') && text.length > 2 && text_end(text)[-1] == ']')
+        text = (Text){text.bytes + 1, text.length - 2};
+    Reading reading = {.at = text.bytes, .end = text_end(text), .notation = notation};
     bool has_date = text.length < 3 || (text.bytes[1] != ':' && text.bytes[2] != ':');
     if (!take_time(&reading, has_date)) return PARSE_SPELLING;
-    if ((has_date && !date_exists(reading.date)) || reading.hour > 23 || reading.minute > 59 ||
-        reading.second > 59) {
-        return PARSE_NO_SUCH_TIME;
-    }
+    bool is_usual_clock = reading.hour < 24 && reading.minute < 60 && reading.second < 60;
+    if ((has_date && !date_exists(reading.date)) ||
+        (UNLIKELY(!is_usual_clock) && !is_end_of_day_or_minute(&reading)))
+        return reading.error == PARSE_WHICH_END_IS_YEAR ? reading.error : PARSE_NO_SUCH_TIME;
     if (reading.error) return reading.error;
     int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY +
                       (reading.hour * 60 + reading.minute) * 60 + reading.second;
@@ -269,21 +346,31 @@ __attribute__((flatten)) ParseError read_time(Text text, DateOrder order, Value 
                                     zone_microseconds(reading.zone),
                     .nanoseconds = reading.nanoseconds % 1000,
                     .spelling = spelling_of(reading.parts, has_date, reading.fraction_digits, reading.zone)};
+    if (UNLIKELY(reading.second == 60)) {
+        value->timestamp.microseconds -= reading.nanoseconds / 1000 + 1;
+        value->timestamp.nanoseconds = LEAP_SECOND_START + reading.nanoseconds;
+    }
     value->kind = has_date ? KIND_DATE : KIND_CLOCK;
     return PARSE_OK;
 }
 
-DateOrder order_shown_by(Text text) {
+static bool is_date_in_order(Text text, DateOrder order) {
     Value ignored;
+    return read_time(text, (TimeNotation){.order = (uint8_t)order, .first_year = 1950}, &ignored) == PARSE_OK;
+}
+
+DateOrder order_shown_by(Text text) {
     if (text.length < 6 || (is_digit(text.bytes[2]) && is_digit(text.bytes[1]))) return ORDER_UNSETTLED;
-    bool day_first = read_time(text, ORDER_DAY_FIRST, &ignored) == PARSE_OK;
-    if (day_first == (read_time(text, ORDER_MONTH_FIRST, &ignored) == PARSE_OK)) return ORDER_UNSETTLED;
+    bool day_first = is_date_in_order(text, ORDER_DAY_FIRST);
+    if (day_first == is_date_in_order(text, ORDER_MONTH_FIRST)) return ORDER_UNSETTLED;
     return day_first ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
 }
 
 Kind time_kind_of(Text text) {
     Value value;
-    ParseError error = read_time(text, ORDER_UNSETTLED, &value);
-    if (error == PARSE_WHICH_DATE_ORDER) return KIND_DATE;
+    ParseError error = read_time(text, (TimeNotation){0}, &value);
+    if (error >= PARSE_WHICH_DATE_ORDER ||
+        (error == PARSE_NO_SUCH_TIME && is_date_in_order(text, ORDER_YEAR_FIRST)))
+        return KIND_DATE;
     return error ? KIND_INVALID : (Kind)value.kind;
 }

@@ -1,40 +1,55 @@
 #include "mrtool/value/timestamp.h"
 
-static bool from_calendar_digits(uint64_t stamp, int64_t *microseconds) {
+/* The number times 10^shift, if that is whole, positive and of at most 21 digits. */
+static bool to_whole(Decimal number, int shift, Uint128 *whole) {
+    int exponent = number.exponent + shift;
+    if (number.coefficient <= 0 || exponent < -DECIMAL_DIGITS) return false;
+    Uint128 magnitude = (Uint128)number.coefficient;
+    if (digit_count(magnitude) + exponent > 21) return false;
+    *whole = exponent >= 0 ? magnitude * power_of_ten(exponent) : magnitude / power_of_ten(-exponent);
+    return exponent >= 0 || *whole * power_of_ten(-exponent) == magnitude;
+}
+
+/* Eight digits are no epoch, so only longer ones must be from 1900 on. */
+static bool from_calendar_digits(Decimal number, Timestamp *timestamp) {
+    Uint128 whole;
+    int digits = to_whole(number, 0, &whole) ? digit_count(whole) : 0;
+    if (digits < 8 || digits > 14 || digits % 2) return false;
+    uint64_t stamp = (uint64_t)whole * powers_of_ten[14 - digits];
     unsigned day = (unsigned)(stamp / 1000000), clock = (unsigned)(stamp % 1000000);
     Date date = {day / 10000, day / 100 % 100, day % 100};
     unsigned hour = clock / 10000, minute = clock / 100 % 100, second = clock % 100;
-    if (!date_exists(date) || hour > 23 || minute > 59 || second > 59) return false;
-    *microseconds = date_to_days(date) * MICROSECONDS_A_DAY +
-                    ((hour * 60 + minute) * 60 + second) * MICROSECONDS_A_SECOND;
+    if (!date_exists(date) || hour > 23 || minute > 59 || second > 59 || (digits > 8 && date.year < 1900))
+        return false;
+    Parts parts = digits == 14 ? PARTS_SECOND : PARTS_MINUTE;
+    *timestamp = (Timestamp){date_to_days(date) * MICROSECONDS_A_DAY +
+                                 ((hour * 60 + minute) * 60 + second) * MICROSECONDS_A_SECOND,
+                             0, spelling_of(digits == 8 ? PARTS_DAY : parts, true, 0, ZONE_NONE)};
     return true;
 }
 
-static bool to_whole(Decimal number, uint64_t *whole) {
-    if (number.coefficient <= 0 || number.exponent < -DECIMAL_DIGITS) return false;
-    Uint128 magnitude = (Uint128)number.coefficient;
-    if (digit_count(magnitude) + number.exponent > 14) return false;
-    if (number.exponent >= 0) {
-        *whole = (uint64_t)magnitude * powers_of_ten[number.exponent];
-        return true;
-    }
-    *whole = (uint64_t)(magnitude / power_of_ten(-number.exponent));
-    return *whole * power_of_ten(-number.exponent) == magnitude;
+TimeUnit epoch_unit_of(Decimal number) {
+    int digits = digit_count(magnitude_of(number.coefficient)) + number.exponent;
+    bool is_epoch = number.coefficient > 0 && digits >= 9 && digits <= 19 && digits % 3 != 2;
+    return is_epoch ? (TimeUnit)(UNIT_SECONDS + (digits - 9) / 3) : UNIT_NONE;
 }
 
-bool timestamp_from_number(Decimal number, Timestamp *timestamp) {
-    uint64_t whole;
-    if (!to_whole(number, &whole)) return false;
-    int digits = word_digit_count(whole);
-    *timestamp = (Timestamp){0};
-    if (digits == 9 || digits == 13 || whole / 1000000000 == 1) {
-        int64_t unit = digits == 13 ? 1000 : MICROSECONDS_A_SECOND;
-        timestamp->microseconds =
-            date_to_days((Date){1970, 1, 1}) * MICROSECONDS_A_DAY + (int64_t)whole * unit;
-        return true;
-    }
-    return digits >= 8 && digits % 2 == 0 &&
-           from_calendar_digits(whole * powers_of_ten[14 - digits], &timestamp->microseconds);
+TimeUnit time_unit_of(Decimal number) {
+    Timestamp ignored;
+    return from_calendar_digits(number, &ignored) ? UNIT_CALENDAR : epoch_unit_of(number);
+}
+
+bool timestamp_from_number(Decimal number, TimeUnit unit, Timestamp *timestamp) {
+    if (unit == UNIT_ANY) unit = time_unit_of(number);
+    if (unit < UNIT_SECONDS) return from_calendar_digits(number, timestamp);
+    Uint128 nanoseconds;
+    if (epoch_unit_of(number) != unit || !to_whole(number, 3 * (int)(UNIT_NANOSECONDS - unit), &nanoseconds))
+        return false;
+    /* Nineteen digits fit a word. */
+    *timestamp = (Timestamp){
+        date_to_days((Date){1970, 1, 1}) * MICROSECONDS_A_DAY + (int64_t)((uint64_t)nanoseconds / 1000),
+        (uint32_t)((uint64_t)nanoseconds % 1000), spelling_of(PARTS_SECOND, true, 0, ZONE_UTC)};
+    return true;
 }
 
 /* Turns numbers under 100, each in a byte with a free byte after it, into their two digits. */
@@ -50,7 +65,12 @@ static inline char *print_date(char *out, int64_t days, Parts parts) {
                                   0x0001000100010001);
     store_word(out, ((digits & UINT32_MAX) | (digits >> 32 & 0xFFFF) << 40) + load_word("0000-00-"));
     store_word(out + 8, (digits >> 48) + load_word("00T     "));
-    return out + (parts == PARTS_MONTH ? 7 : 10);
+    if (LIKELY(parts >= PARTS_DAY)) return out + 10;
+    if (parts == PARTS_QUARTER) {
+        out[5] = 'Q';
+        out[6] = (char)('1' + (date.month - 1) / 3);
+    }
+    return out + (parts == PARTS_YEAR ? 4 : 7);
 }
 
 /* Writes hh:mm:ss. */
@@ -86,7 +106,13 @@ char *timestamp_print(char *out, const Timestamp *timestamp) {
     out += parts == PARTS_SECOND ? 8 : 5;
     unsigned digits = spelling_fraction_digits(timestamp->spelling),
              zone = spelling_zone(timestamp->spelling);
-    if (digits)
-        out = print_fraction(out, local % MICROSECONDS_A_SECOND * 1000 + timestamp->nanoseconds, digits);
+    bool is_leap_second = timestamp->nanoseconds >= LEAP_SECOND_START;
+    if (UNLIKELY(is_leap_second)) copy_bytes(out - 2, "60", 2);
+    if (digits) {
+        out = print_fraction(out,
+                             is_leap_second ? timestamp->nanoseconds - LEAP_SECOND_START
+                                            : local % MICROSECONDS_A_SECOND * 1000 + timestamp->nanoseconds,
+                             digits);
+    }
     return zone ? print_zone(out, zone) : out;
 }

@@ -17,7 +17,8 @@ void value_pack(Buffer *out, const Value *value) {
     }
     uint64_t microseconds = (uint64_t)value->timestamp.microseconds;
     pack_count(out, microseconds / MICROSECONDS_A_SECOND);
-    pack_count(out, microseconds % MICROSECONDS_A_SECOND * 1000 + value->timestamp.nanoseconds);
+    pack_count(out, (uint64_t)value->timestamp.nanoseconds * MICROSECONDS_A_SECOND +
+                        microseconds % MICROSECONDS_A_SECOND);
 }
 
 void value_unpack(Unpacker *in, Value *value) {
@@ -29,7 +30,7 @@ void value_unpack(Unpacker *in, Value *value) {
     }
     /* In two parts that each pack into a word. */
     int64_t seconds = (int64_t)unpack_at_most(in, (size_t)1 << 40);
-    uint32_t nanoseconds = (uint32_t)unpack_at_most(in, 999999999);
-    value->timestamp =
-        (Timestamp){seconds * MICROSECONDS_A_SECOND + nanoseconds / 1000, nanoseconds % 1000, shape};
+    int64_t fraction = (int64_t)unpack_at_most(in, (size_t)1 << 50);
+    value->timestamp = (Timestamp){seconds * MICROSECONDS_A_SECOND + fraction % MICROSECONDS_A_SECOND,
+                                   (uint32_t)(fraction / MICROSECONDS_A_SECOND), shape};
 }

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *const to_file = "sma -w 2 --rejects work/rejects --plot work/plot -o work/out input";
+static const char *const to_file = "sma -w 2 --rejects work/rejects --plot work/plot.svg -o work/out input";
 static const char *const to_folder =
     "mean -k 1 -v 3 --rejects work/rejects --parts 2 --overwrite --out-dir work/parts input";
 
@@ -30,7 +30,7 @@ static void make_input(int rows) {
 static void make_old_outputs(void) {
     mkdir("work", 0777);
     mkdir("work/parts", 0777);
-    static const char *const gone[] = {"work/plot", "work/parts/part-r-00001", "work/parts/_SUCCESS"};
+    static const char *const gone[] = {"work/plot.svg", "work/parts/part-r-00001", "work/parts/_SUCCESS"};
     static const char *const old[] = {"work/out", "work/rejects", "work/parts/part-r-00000"};
     for (size_t i = 0; i < COUNT_OF(old); i++) {
         unlink(gone[i]);

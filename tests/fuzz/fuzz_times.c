@@ -6,12 +6,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer text = exact_copy(data, size, false);
-    for (DateOrder order = ORDER_UNSETTLED; order <= ORDER_MONTH_FIRST; order++) {
+    for (DateOrder order = ORDER_UNSETTLED; order <= ORDER_YEAR_FIRST; order++) {
         char room[TIMESTAMP_ROOM + PADDING] = "";
         Value value, again;
-        if (read_time(buffer_text(&text), order, &value) != PARSE_OK) continue;
+        if (read_time(buffer_text(&text), (TimeNotation){.order = (uint8_t)order}, &value) != PARSE_OK)
+            continue;
         require(value.timestamp.microseconds > 0 && time_kind_of(buffer_text(&text)) == value.kind);
-        require(read_time(text_between(room, timestamp_print(room, &value.timestamp)), ORDER_UNSETTLED,
+        require(read_time(text_between(room, timestamp_print(room, &value.timestamp)), (TimeNotation){0},
                           &again) == PARSE_OK);
         require(value_compare(&value, &again) == 0 && value_shape(&value) == value_shape(&again));
     }

@@ -2,7 +2,7 @@
 
 #include "fuzz.h"
 
-#include "mrtool/input/xml.h"
+#include "mrtool/input/xml/scanner.h"
 
 static void describe(Text xml, bool is_quick, Buffer *out) {
     Arena arena = {0};

@@ -1,6 +1,6 @@
 #include "naive_scanner.h"
 
-#include "mrtool/input/scanner.h"
+#include "mrtool/input/delimited/scanner.h"
 
 typedef struct {
     const char *at, *end;

@@ -129,8 +129,8 @@ TEST(items_sort_as_their_values_and_give_them_back) {
             other[i] = random_value(&random, is_number, &one[i]);
         }
         Item first, second;
-        item_make(&first, one, 2, 1, reversed, 3, &arena);
-        item_make(&second, other, 2, 1, reversed, 0, &arena);
+        item_make(&first, (Column[]){{.values = one}, {.values = one + 1}}, 2, 0, reversed, 3, &arena);
+        item_make(&second, (Column[]){{.values = other}, {.values = other + 1}}, 2, 0, reversed, 0, &arena);
         int order = value_compare(&one[0], &other[0]) ? value_compare(&one[0], &other[0])
                                                       : value_compare(&one[1], &other[1]);
         assert_int_equal(sign_of(item_compare(first, second)), reversed ? -order : order);

@@ -49,7 +49,19 @@ static const Spelled numbers[] = {
     {"1e", MARK_POINT, NULL, PARSE_SPELLING},
     {"1.2.3", MARK_POINT, NULL, PARSE_SPELLING},
     {"--1", MARK_POINT, NULL, PARSE_SPELLING},
-    {"5%", MARK_POINT, NULL, PARSE_SPELLING},
+    {"5%", MARK_POINT, "5", 0},
+    {"(5.00)", MARK_POINT, "-5", 0},
+    {"$(1,200)", MARK_POINT, "-1200", 0},
+    {"(1,5 %)", MARK_COMMA, "-1.5", 0},
+    {"5.00-", MARK_POINT, "-5", 0},
+    {"11'373.94", MARK_POINT, "11373.94", 0},
+    {"1’000’000", MARK_POINT, "1000000", 0},
+    {"1'000,000", MARK_POINT, NULL, PARSE_SPELLING},
+    {"(5", MARK_POINT, NULL, PARSE_SPELLING},
+    {"-(5)", MARK_POINT, NULL, PARSE_SPELLING},
+    {"(5)-", MARK_POINT, NULL, PARSE_SPELLING},
+    {"-5-", MARK_POINT, NULL, PARSE_SPELLING},
+    {"$5%", MARK_POINT, NULL, PARSE_SPELLING},
     {"$5€", MARK_POINT, NULL, PARSE_SPELLING},
     {"", MARK_POINT, NULL, PARSE_SPELLING},
     {"100000000000000000000000000000000000001", MARK_POINT, NULL, PARSE_TOO_MANY_DIGITS},
@@ -69,7 +81,23 @@ static const Spelled times[] = {
     {"OCTOBER 9, 2013", 0, "2013-10-09", 0},
     {"9 Oct 2013", 0, "2013-10-09", 0},
     {"9-Oct-69", 0, "1969-10-09", 0},
-    {"9-Sept-68", 0, "2068-09-09", 0},
+    {"9-Sept-49", 0, "2049-09-09", 0},
+    {"9-Sept-68", 0, NULL, PARSE_WHICH_CENTURY},
+    {"24-01-29", ORDER_YEAR_FIRST, "2024-01-29", 0},
+    {"24-01-29", ORDER_YEAR_IN_DOUBT, NULL, PARSE_WHICH_END_IS_YEAR},
+    {"20240102T030405Z", 0, "2024-01-02T03:04:05Z", 0},
+    {"20240102 1700", 0, "2024-01-02T17:00", 0},
+    {"Mon, 01 Jan 2024 10:00:00 GMT", 0, "2024-01-01T10:00:00Z", 0},
+    {"Mon Jan 01 2024 10:00:00 GMT+0100", 0, "2024-01-01T10:00:00+01:00", 0},
+    {"[10/Oct/2020:13:55:36 -0700]", 0, "2020-10-10T13:55:36-07:00", 0},
+    {"2024-01-02t03:04z", 0, "2024-01-02T03:04Z", 0},
+    {"2023-12-31 24:00", 0, "2024-01-01T00:00", 0},
+    {"2016-12-31T23:59:60.25Z", 0, "2016-12-31T23:59:60.25Z", 0},
+    {"01/2024", 0, "2024-01", 0},
+    {"2024Q3", 0, "2024-Q3", 0},
+    {"2024-Q5", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"12.2023", 0, NULL, PARSE_SPELLING},
+    {"20240102", 0, NULL, PARSE_SPELLING},
     {"2013-10", 0, "2013-10", 0},
     {"5/5/2020", 0, "2020-05-05", 0},
     {"2000-02-29 7:05", 0, "2000-02-29T07:05", 0},
@@ -84,7 +112,7 @@ static const Spelled times[] = {
     {"1900-02-29", 0, NULL, PARSE_NO_SUCH_TIME},
     {"0000-01-01", 0, NULL, PARSE_NO_SUCH_TIME},
     {"10000-01-01", 0, NULL, PARSE_NO_SUCH_TIME},
-    {"24:00", 0, NULL, PARSE_NO_SUCH_TIME},
+    {"24:01", 0, NULL, PARSE_NO_SUCH_TIME},
     {"13:00 PM", 0, NULL, PARSE_NO_SUCH_TIME},
     {"10:00:00.1234567891", 0, NULL, PARSE_TOO_FINE},
     {"2013-10-091", 0, NULL, PARSE_SPELLING},
@@ -114,7 +142,10 @@ TEST(times_are_read_as_people_type_them) {
     Arena arena = {0};
     Value value;
     FOR_EACH(Spelled, time, times)
-    check_spelling(time, read_time(padded(&arena, time->typed), (DateOrder)time->notation, &value), &value);
+    check_spelling(
+        time,
+        read_time(padded(&arena, time->typed), (TimeNotation){.order = (uint8_t)time->notation}, &value),
+        &value);
     arena_free(&arena);
 }
 
@@ -162,14 +193,16 @@ TEST(whole_numbers_stand_for_instants) {
                     {1363157985, "2013-03-13T06:59:45"},
                     {1363157985066, "2013-03-13T06:59:45"},
                     {20210231, NULL},
-                    {2021013124, NULL},
+                    {2021013124, "2034-01-16T08:32:04"},
+                    {1363157985066000, "2013-03-13T06:59:45"},
+                    {1363157985066000000, "2013-03-13T06:59:45"},
                     {7, NULL},
                     {12345678901, NULL},
                     {-20210131, NULL}};
     FOR_EACH(struct Instant, instant, instants) {
         Timestamp timestamp;
         char printed[TIMESTAMP_ROOM];
-        assert_int_equal(timestamp_from_number((Decimal){instant->number, 0}, &timestamp),
+        assert_int_equal(timestamp_from_number((Decimal){instant->number, 0}, UNIT_ANY, &timestamp),
                          instant->time != NULL);
         timestamp.spelling = spelling_of(PARTS_SECOND, true, 0, ZONE_NONE);
         if (instant->time)

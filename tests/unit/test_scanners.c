@@ -3,6 +3,9 @@
 #include "naive_scanner.h"
 #include "support.h"
 
+#include "mrtool/input/delimited/scanner.h"
+#include "mrtool/input/xml/scanner.h"
+
 TEST(the_scanner_agrees_with_a_byte_at_a_time) {
     static const char *const alphabets[] = {"aaaaaaaa,,\n",
                                             "aaaaaa,,\"\"\n\r \t",

@@ -40,6 +40,9 @@ void *arena_allocate_zeroed(Arena *arena, size_t count, size_t size);
 /* The copy is followed by a NUL. */
 Text arena_copy(Arena *arena, Text text);
 
+/* Takes over what `other` holds, and empties it. */
+void arena_adopt(Arena *arena, Arena *other);
+
 /* Empties the arena but keeps its memory for reuse. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -9,7 +9,7 @@
 
 /* Reads until `size` bytes have come or the file ends. Adds what came to `*count`, even on failure. */
 bool read_fully(int descriptor, char *bytes, size_t size, size_t *count);
-bool read_fully_at(int descriptor, void *bytes, size_t size, uint64_t offset);
+bool read_fully_at(int descriptor, char *bytes, size_t size, uint64_t offset, size_t *count);
 bool write_fully(int descriptor, Text text);
 bool write_fully_at(int descriptor, Text text, uint64_t offset);
 

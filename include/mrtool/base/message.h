@@ -11,6 +11,7 @@ typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 
 typedef struct {
     Status status; /* STATUS_DONE while there is no error */
+    uint64_t line; /* of the input, or 0 */
     char message[2048];
 } Error;
 
@@ -20,6 +21,9 @@ PRINTF_LIKE(2, 3) void error_append(Error *error, const char *format, ...);
 
 PRINTF_LIKE(1, 2) void note(const char *format, ...);
 PRINTF_LIKE(2, 3) _Noreturn void fail(Status status, const char *format, ...);
+
+/* Puts the file's name, and the error's line if it has one, before its message. */
+_Noreturn void fail_in_file(const char *name, const Error *error);
 
 /* Fails with "cannot VERB NAME: " and the meaning of errno. */
 _Noreturn void fail_to(const char *verb, const char *name);

@@ -24,6 +24,10 @@ static inline bool is_line_end(char byte) { return (byte == '\n') | (byte == '\r
 static inline bool is_space(char byte) { return is_blank(byte) || is_line_end(byte); }
 static inline char lower_case(char byte) { return (char)(is_letter(byte) ? byte | 32 : byte); }
 
+/* Padded. */
+extern const char text_padding[2 * PADDING];
+static inline Text empty_text(void) { return (Text){text_padding + PADDING, 0}; }
+
 static inline Text text_of(const char *string) { return (Text){string, strlen(string)}; }
 static inline Text text_between(const char *start, const char *end) {
     return (Text){start, (size_t)(end - start)};
@@ -73,6 +77,9 @@ static inline Text text_split(Text *rest, char separator) {
 }
 
 bool text_equal_ignoring_case(Text left, Text right);
+
+/* The list ends with NULL. */
+bool text_is_among(Text text, const char *const *words);
 
 /* The first `wanted` in the text, or NULL. */
 const char *text_find(Text text, Text wanted);

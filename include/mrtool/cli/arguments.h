@@ -19,7 +19,7 @@ char read_separator(const Option *option, const char *argument);
 
 /* Catches -t, as typed for sort. */
 void refuse_separator_as_column(const Option *option, const char *argument);
-Selection read_selection(const Option *option, const char *argument, Role role, Plan *plan);
+void read_selection(const Option *option, const char *argument, Role role, Plan *plan);
 void read_spans(const Option *option, const char *argument, Plan *plan);
 void read_splits(const Option *option, const char *argument, Plan *plan);
 

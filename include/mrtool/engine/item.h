@@ -7,6 +7,7 @@
 #define MRTOOL_ENGINE_ITEM_H
 
 #include "mrtool/base/arena.h"
+#include "mrtool/value/column.h"
 #include "mrtool/value/order.h"
 
 typedef struct {
@@ -65,7 +66,7 @@ static inline char *item_attach_blob(Item *item, size_t data_length, size_t tail
 
 /* Makes an item that sorts by `count` present values, which lie `stride` apart, and returns where its
  * `data_length` bytes of data go. */
-char *item_make(Item *item, const Value *values, size_t count, size_t stride, bool reversed,
+char *item_make(Item *item, const Column *columns, size_t count, size_t row, bool reversed,
                 size_t data_length, Arena *arena);
 
 /* Reads those values back, one after another. */

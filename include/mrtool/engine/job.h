@@ -10,9 +10,10 @@
 #define MRTOOL_ENGINE_JOB_H
 
 #include "mrtool/engine/item.h"
-#include "mrtool/input/reader.h"
+#include "mrtool/input/read/reader.h"
 #include "mrtool/output/chart/chart.h"
 #include "mrtool/output/row.h"
+#include "mrtool/plan/request.h"
 #include "mrtool/value/window.h"
 
 /* The options that only some jobs have. */
@@ -83,6 +84,7 @@ typedef struct {
     const char *summary, *description, *example; /* for --help */
     JobOptions options;
     Roles roles;
+    Reads reads;
     /* Adds the labels that follow those of the key, or of the row that passes through. May be NULL. */
     void (*label)(const Scope *scope, OutputFormat *form);
     const Fold *fold; /* one of these two is NULL */

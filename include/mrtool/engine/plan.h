@@ -30,6 +30,11 @@ typedef struct {
     Arena arena; /* for the lists above */
 } Plan;
 
+static inline size_t request_value_count(const Request *request) {
+    const Selection *values = &request->selections[ROLE_VALUE];
+    return values->is_given ? larger(values->selectors.count, 1) : request->roles->value_names[1] ? 2 : 1;
+}
+
 static inline bool plan_writes_stage_lines(const Plan *plan) {
     return plan->stage == STAGE_MAP || plan->stage == STAGE_COMBINE;
 }

@@ -32,15 +32,15 @@ typedef struct {
     RunReader reader;
     Portion rest;  /* of its current page, which is NULL after the last */
     Position last; /* of that page */
-} Cursor;
+} RunCursor;
 
 typedef struct {
     const Store *store;
     bool keeps_keys_whole; /* each run has one row of a key, and a slice needs them all */
     size_t slice_size;
-    Cursor *cursors;
+    RunCursor *cursors;
     size_t cursor_count;
-    Cursor **heap; /* the cursors that have a page, the one whose page ends first on top */
+    RunCursor **heap; /* the cursors that have a page, the one whose page ends first on top */
     size_t heap_count;
 } Slicer;
 

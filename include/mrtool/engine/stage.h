@@ -13,6 +13,7 @@
 
 #include "mrtool/engine/collector.h"
 #include "mrtool/engine/slice.h"
+#include "mrtool/input/source.h"
 
 typedef struct {
     const Plan *plan;
@@ -26,6 +27,8 @@ void stage_writer_free(StageWriter *writer);
 
 /* `rows_before` places the group in the whole output. A fold's group is its one combined item. */
 void stage_write(StageWriter *writer, const SliceGroup *group, uint64_t rows_before, RowWriter *out);
+
+Input stage_input(const ReadOptions *options);
 
 /* Takes the place of reader_read() for a piece of stage lines. */
 void stage_read(const Plan *plan, Text lines, Collector *collector, Report *report);

@@ -1,12 +1,49 @@
-/* Layout: all that was settled about one file, from its flags and its first lines. It is a plain value
- * that never changes afterwards, and the readers only follow it. */
+/* Layout: a job bound to one file. It says which fields to pick from each record, how to convert them, and
+ * how they make the job's columns. It is a plain value that never changes, and the readers only follow it. */
 #ifndef MRTOOL_INPUT_LAYOUT_H
 #define MRTOOL_INPUT_LAYOUT_H
 
-#include "mrtool/input/quotes.h"
 #include "mrtool/input/schema.h"
+#include "mrtool/input/table.h"
+#include "mrtool/value/bucket.h"
 
-enum { SAMPLE_LINES = 1000, SAMPLE_SIZE = 1 << 20 };
+/* Which texts count as missing in a field that is not converted. */
+typedef enum { MISSING_NONE, MISSING_BY_FLAG, MISSING_ANY } MissingTexts;
+
+typedef struct {
+    Text name;     /* padded; empty if the input gives none */
+    int32_t index; /* from 0; from the row's end if negative; or FIELD_OF_FILE_NAME or FIELD_BY_NAME */
+    Kind kind;     /* KIND_TEXT is not converted */
+    TimeUnit unit;
+    MissingTexts missing_texts;
+    bool is_time;     /* so no number of --missing applies */
+    bool is_required; /* an XML record that lacks it is skipped */
+    bool has_percent, has_dotted_months;
+} Field;
+
+typedef struct {
+    size_t field;
+    bool has_bucket;
+    TimeBucket bucket;
+} Operand;
+
+typedef enum { TEST_NONE, TEST_IS_AMONG, TEST_CONTAINS, TEST_COMPARE } Test;
+
+/* The outcomes of a comparison that meet it. */
+enum { WHEN_LESS = 1, WHEN_EQUAL = 2, WHEN_GREATER = 4 };
+
+/* An operand, or a condition on it. */
+typedef struct {
+    Operand left;
+    Test test;
+    bool is_negated;
+    const Text *texts; /* padded; what the operand is among, or contains */
+    size_t text_count;
+    unsigned outcomes;
+    bool has_right; /* else it is compared with the constant */
+    Operand right;
+    Value constant;
+} Term;
 
 typedef enum {
     WIDTH_FIXED,
@@ -15,51 +52,33 @@ typedef enum {
 } WidthRule;
 
 typedef struct {
-    Format format;
-    Text element;    /* XML: the name of the records */
-    Text attributes; /* XML: those that the sample showed, listed for a message */
-    Dialect dialect;
+    const ReadOptions *options;
+    Syntax syntax;
+    const char *encoding;
 
-    size_t preamble_length; /* the bytes before the first record: titles and header */
-    size_t preamble_lines;
-    size_t title_lines; /* the lines before the header, or before the first record if there is none */
-    size_t header_lines;
-    Text *passed_lines; /* the content of lines that are passed over wherever they come */
-    size_t passed_count;
-    bool inspects_every_line; /* such a line could be mistaken for a good row */
-    bool may_have_footer;
-
-    size_t width;
-    size_t least_width;     /* a row with fewer fields lacks one of the job's columns */
-    bool has_spare_columns; /* most rows end in empty fields past the width */
-    WidthRule width_rule;
-    bool is_loose; /* every field that is not a key is a row's value */
+    Field *fields; /* the filters' come first */
+    size_t field_count, filter_field_count;
+    Term *filters;
+    size_t filter_count;
+    Term *terms;   /* one for each column of the schema */
+    Schema schema; /* has no columns if the file is to be taken as empty */
 
     DecimalMark mark;
-    DateOrder date_order;
-
-    Schema schema; /* has no columns if the file is to be taken as empty */
-    Text file_key; /* what -k :file holds */
-    Arena arena;   /* owns all of the above */
+    TimeNotation time_notation;
+    WidthRule width_rule;
+    size_t least_width;       /* a row with fewer fields lacks one that is picked */
+    bool is_loose;            /* every field that no other term reads is a row's value */
+    bool inspects_every_line; /* one to pass over could be mistaken for a good row */
+    bool keeps_missing;       /* rows stay though they have no value */
+    Text file_key;            /* what :file holds */
+    Text sampled_names;       /* listed for a message */
+    Text flags;               /* those that pin this layout, if they were asked for */
+    Arena arena;              /* owns all of the above */
 } Layout;
 
-typedef struct {
-    Text text; /* padded, from the first line that is not skipped; at least SAMPLE_SIZE if there is more */
-    bool is_whole; /* the file ends here, with a line end */
-    const char *name;
-} Head;
-
-/* Whether the head can be settled without holding a whole line. */
-bool head_is_xml(Text head, const Request *request);
-
-/* An error's message does not name the file. The layout must be freed in either case. */
-bool layout_settle(Layout *layout, const Head *head, const Request *request, Error *error);
-void layout_free(Layout *layout);
-
-/* Where a block of the file may end: the length of the whole records at its start. */
-size_t layout_cut(const Layout *layout, Text block);
-
-/* Appends the flags that pin the layout, quoted for a POSIX shell. `lines_above` came before the head. */
-void layout_explain(const Layout *layout, const Request *request, uint64_t lines_above, Buffer *out);
+/* The field that holds each loose number. */
+static inline size_t layout_value_field(const Layout *layout) {
+    return layout->terms[schema_first(&layout->schema, ROLE_VALUE)].left.field;
+}
 
 #endif

@@ -7,6 +7,7 @@
 
 typedef struct {
     ARRAY(const char *) list; /* "-" is standard input */
+    uint64_t *sizes;          /* UINT64_MAX unless it is a regular file */
     uint64_t total_size;      /* 0 unless every one is a regular file */
     Arena arena;
 } Paths;

@@ -1,4 +1,4 @@
-/* Reading numbers as people type them: -3, +007, .5, 2.48E+12, $1,234.50, 1.234,5 €.
+/* Reading numbers as people type them: -3, +007, .5, 2.48E+12, $1,234.50, 1.234,5 €, (5.00), 5%.
  * Every text here must be padded. Blanks around a number make it none. */
 #ifndef MRTOOL_VALUE_READ_NUMBER_H
 #define MRTOOL_VALUE_READ_NUMBER_H
@@ -86,6 +86,10 @@ HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
 
 /* Any spelling. */
 ParseError read_number(Text text, DecimalMark mark, Value *value);
+
+static inline bool has_percent_sign(Text number) {
+    return find_either(number.bytes, text_end(number), '%', '%') < text_end(number);
+}
 
 /* MARK_POINT or MARK_COMMA if the text is a number with that mark alone, else MARK_UNSETTLED. */
 DecimalMark mark_shown_by(Text text);

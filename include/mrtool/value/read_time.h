@@ -4,16 +4,29 @@
 
 #include "mrtool/value/value.h"
 
-/* How to read 02/03/2024. */
-typedef enum { ORDER_UNSETTLED, ORDER_DAY_FIRST, ORDER_MONTH_FIRST } DateOrder;
+/* How to read 02/03/24. */
+typedef enum {
+    ORDER_UNSETTLED,
+    ORDER_DAY_FIRST,
+    ORDER_MONTH_FIRST,
+    ORDER_YEAR_FIRST,
+    ORDER_YEAR_IN_DOUBT, /* a year of two digits could stand at either end */
+} DateOrder;
+
+/* What a time's spelling leaves open. All zeros settles nothing. */
+typedef struct {
+    uint8_t order;          /* a DateOrder */
+    bool has_dotted_months; /* 12.2023 is a month and no number */
+    uint16_t first_year;    /* of the hundred that two digits stand for */
+} TimeNotation;
 
 /* Gives a value of KIND_DATE or KIND_CLOCK. */
-ParseError read_time(Text text, DateOrder order, Value *value);
+ParseError read_time(Text text, TimeNotation notation, Value *value);
 
 /* The order if the text is a date in that one alone, else ORDER_UNSETTLED. */
 DateOrder order_shown_by(Text text);
 
-/* KIND_DATE or KIND_CLOCK if it is such a time in either order, else KIND_INVALID. */
+/* KIND_DATE or KIND_CLOCK if it is such a time in some order, else KIND_INVALID. */
 Kind time_kind_of(Text text);
 
 #endif

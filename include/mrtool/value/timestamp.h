@@ -4,25 +4,28 @@
 
 #include "mrtool/value/decimal.h"
 
-typedef enum { PARTS_MONTH, PARTS_DAY, PARTS_MINUTE, PARTS_SECOND } Parts;
+typedef enum { PARTS_YEAR, PARTS_QUARTER, PARTS_MONTH, PARTS_DAY, PARTS_MINUTE, PARTS_SECOND } Parts;
 
 /* All that printing needs besides the instant. From the lowest bit up: the finest of Parts that was typed
- * (2 bits), whether there is a date (1), the digits of the fraction (4), and the zone (12). */
+ * (3 bits), whether there is a date (1), the digits of the fraction (4), and the zone (12). */
 typedef uint32_t Spelling;
 
-enum { SPELLING_BITS = 19, ZONE_NONE = 0, ZONE_UTC = 1, TIMESTAMP_ROOM = 64 };
+enum { SPELLING_BITS = 20, ZONE_NONE = 0, ZONE_UTC = 1, TIMESTAMP_ROOM = 64 };
 
 static inline Spelling spelling_of(Parts parts, bool has_date, unsigned fraction_digits, unsigned zone) {
-    return parts | (unsigned)has_date << 2 | fraction_digits << 3 | zone << 7;
+    return parts | (unsigned)has_date << 3 | fraction_digits << 4 | zone << 8;
 }
-static inline Parts spelling_parts(Spelling spelling) { return (Parts)(spelling & 3); }
-static inline bool spelling_has_date(Spelling spelling) { return spelling & 4; }
-static inline unsigned spelling_fraction_digits(Spelling spelling) { return spelling >> 3 & 15; }
-static inline unsigned spelling_zone(Spelling spelling) { return spelling >> 7; }
+static inline Parts spelling_parts(Spelling spelling) { return (Parts)(spelling & 7); }
+static inline bool spelling_has_date(Spelling spelling) { return spelling & 8; }
+static inline unsigned spelling_fraction_digits(Spelling spelling) { return spelling >> 4 & 15; }
+static inline unsigned spelling_zone(Spelling spelling) { return spelling >> 8; }
+
+/* A leap second lies within the last microsecond of its minute, from this many nanoseconds on. */
+enum { LEAP_SECOND_START = 1000 };
 
 typedef struct {
     int64_t microseconds; /* UTC, since 0000-03-01; a clock time alone lies on day 1. Always positive. */
-    uint32_t nanoseconds; /* the rest, under 1000 */
+    uint32_t nanoseconds; /* the rest */
     Spelling spelling;
 } Timestamp;
 
@@ -77,8 +80,32 @@ static inline Date date_from_days(int64_t days) {
                   .day = (month_and_day & 0xFFFF) / 2141 + 1};
 }
 
-/* Reads a whole number as YYYYMMDD[hh[mm[ss]]], or as epoch seconds or milliseconds. */
-bool timestamp_from_number(Decimal number, Timestamp *timestamp);
+/* What a number counts, where it must be an instant. */
+typedef enum {
+    UNIT_NONE,     /* it need not be one */
+    UNIT_ANY,      /* whatever time_unit_of() says of each */
+    UNIT_CALENDAR, /* YYYYMMDD[hh[mm[ss]]] */
+    UNIT_SECONDS,  /* since 1970, as are the others */
+    UNIT_MILLISECONDS,
+    UNIT_MICROSECONDS,
+    UNIT_NANOSECONDS,
+} TimeUnit;
+
+/* The unit of an epoch of this length, or UNIT_NONE. */
+TimeUnit epoch_unit_of(Decimal number);
+
+/* UNIT_CALENDAR if the number is valid so, else the same. */
+TimeUnit time_unit_of(Decimal number);
+
+bool timestamp_from_number(Decimal number, TimeUnit unit, Timestamp *timestamp);
+
+/* The midnight of `date`, and then the time that `clock` shows. */
+static inline Timestamp timestamp_join(Timestamp date, Timestamp clock) {
+    int64_t midnight = timestamp_local(&date) / MICROSECONDS_A_DAY * MICROSECONDS_A_DAY;
+    clock.microseconds += midnight - MICROSECONDS_A_DAY;
+    clock.spelling |= spelling_of(PARTS_YEAR, true, 0, ZONE_NONE);
+    return clock;
+}
 
 /* ISO 8601. Needs TIMESTAMP_ROOM bytes. */
 char *timestamp_print(char *out, const Timestamp *timestamp);

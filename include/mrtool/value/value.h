@@ -10,9 +10,8 @@ typedef enum {
     KIND_CLOCK,
     KIND_MISSING,
     KIND_INVALID,
-    /* Only columns have these two. */
     KIND_TEXT,
-    KIND_OPEN, /* numbers or times, but the sample showed none */
+    KIND_OPEN, /* of a column: numbers or times, but the sample showed none */
 } Kind;
 
 /* Why a field could not be read. */
@@ -24,9 +23,12 @@ typedef enum {
     PARSE_NO_SUCH_TIME,
     PARSE_TOO_FINE,
     PARSE_NOT_AN_INSTANT, /* a number that a span of time cannot be measured on */
+    PARSE_PERCENT,        /* the sign is on some of a column's numbers only */
     /* These are questions for the user, which skipping bad rows does not answer. */
     PARSE_WHICH_MARK,
     PARSE_WHICH_DATE_ORDER,
+    PARSE_WHICH_END_IS_YEAR,
+    PARSE_WHICH_CENTURY,
 } ParseError;
 
 typedef struct {
@@ -36,7 +38,6 @@ typedef struct {
         ParseError error;
     };
     uint8_t kind; /* a Kind */
-
 } Value;
 
 static inline bool value_is_present(const Value *value) { return value->kind <= KIND_CLOCK; }

@@ -33,7 +33,8 @@ static double time_of_day(const Value *time) {
 static double position_of(Panel *panel, const Value *times, size_t time_count) {
     if (time_count == 0) return (double)panel->point_count + 1;
     Timestamp timestamp = times[0].timestamp;
-    bool is_time = times[0].kind != KIND_NUMBER || timestamp_from_number(times[0].number, &timestamp);
+    bool is_time =
+        times[0].kind != KIND_NUMBER || timestamp_from_number(times[0].number, UNIT_ANY, &timestamp);
     if (panel->point_count == 0 && is_time)
         panel->axis = times[0].kind == KIND_CLOCK ? AXIS_OF_CLOCK : AXIS_OF_DATES;
     if (panel->axis == AXIS_OF_NUMBERS) return drawable(decimal_to_double(times[0].number));

@@ -1,0 +1,151 @@
+#include "mrtool/input/delimited/scanner.h"
+
+/* What one chunk's end means for the next, where blanks separate. */
+typedef struct {
+    uint64_t at_line_start, in_indent;
+} BlankState;
+
+/* The last blank of each run that lies between two fields. */
+static inline uint64_t separating_blanks(BlankState *state, const char *chunk, uint64_t line_ends) {
+    uint64_t blanks = chunk_mask(chunk, ' ') | chunk_mask(chunk, '\t');
+    uint64_t before_space = (blanks | line_ends) >> 1 | (uint64_t)is_space(chunk[64]) << 63;
+    uint64_t indents = (line_ends << 1 | state->at_line_start | state->in_indent) & blanks;
+    /* Adding the first bit of a run carries through it, which clears it. */
+    state->in_indent = __builtin_add_overflow(blanks, indents, &indents);
+    state->at_line_start = line_ends >> 63;
+    return blanks & indents & ~before_space;
+}
+
+/* Writes in eights, past the last bit if need be, because a loop of varying length is mispredicted. */
+HOT_INLINE int32_t *append_positions(int32_t *out, int32_t offset, uint64_t bits) {
+    int32_t *end = out + count_bits(bits);
+    do {
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++, bits &= bits - 1)
+            *out++ = offset + (int32_t)lowest_bit(bits | (uint64_t)1 << 63);
+    } while (out < end);
+    return end;
+}
+
+static void note_strays(Scanner *scanner, size_t offset, uint64_t strays) {
+    for (; strays; strays &= strays - 1) ARRAY_PUSH(scanner->strays, (int32_t)(offset + lowest_bit(strays)));
+}
+
+/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants for plain
+ * text. */
+HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quotes, bool splits_at_blanks) {
+    const Text window = scanner->window;
+    const char separator = scanner->dialect.separator;
+    QuoteState quoting = {.dialect = scanner->dialect, .text = scanner->rest, .after_break = 1};
+    BlankState spacing = {.at_line_start = 1};
+    size_t line_ends = 0;
+    int32_t *out = scanner->marks.items + 1;
+    for (size_t offset = 0; offset < window.length; offset += 64) {
+        const char *chunk = window.bytes + offset;
+        uint64_t valid =
+            window.length - offset >= 64 ? UINT64_MAX : ((uint64_t)1 << (window.length - offset)) - 1;
+        uint64_t feeds = chunk_mask(chunk, '\n'), returns = has_returns ? chunk_mask(chunk, '\r') : 0;
+        uint64_t breaks = feeds | returns |
+                          (splits_at_blanks ? separating_blanks(&spacing, chunk, feeds | returns)
+                                            : chunk_mask(chunk, separator));
+        uint64_t marks = breaks & ~(returns & (feeds >> 1 | (uint64_t)(chunk[64] == '\n') << 63)) & valid,
+                 strays;
+        if (has_quotes) {
+            marks &= ~quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns, breaks,
+                                    &strays);
+            if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
+        }
+        line_ends += count_bits(marks & (feeds | returns));
+        out = append_positions(out, (int32_t)offset, marks);
+    }
+    scanner->record_count = line_ends;
+    return (size_t)(out - scanner->marks.items) - 1;
+}
+
+HOT_FUNCTION static size_t mark_window(Scanner *scanner) {
+    Text window = scanner->window;
+    bool has_returns = text_holds(window, '\r');
+    bool splits_at_blanks = scanner->dialect.separator == SEPARATOR_BLANKS &&
+                            (text_holds(window, ' ') || text_holds(window, '\t'));
+    scanner->has_quotes = scanner->dialect.has_quotes && text_holds(window, '"');
+    scanner->is_plain = !has_returns && !scanner->has_quotes && !text_holds(window, BYTE_ORDER_MARK[0]);
+    scanner->strays.count = 0;
+    ARRAY_RESERVE(scanner->marks, window.length + 16);
+    scanner->marks.items[0] = -1;
+    if (!has_returns && !scanner->has_quotes && !splits_at_blanks)
+        return mark_fields(scanner, false, false, false);
+    return mark_fields(scanner, has_returns, scanner->has_quotes, splits_at_blanks);
+}
+
+/* If all the records are as wide as the first, only their last fields need a look. */
+static bool group_evenly(Scanner *scanner, size_t field_count) {
+    const int32_t *marks = scanner->marks.items;
+    const char *text = scanner->window.bytes;
+    const size_t count = scanner->record_count;
+    uint32_t width = 1, *firsts = scanner->firsts.items;
+    while (!is_line_end(text[marks[width]])) width++;
+    if (count * width > field_count) return false;
+    bool is_even = true;
+    for (size_t record = 2; count < field_count && record <= count; record++)
+        is_even &= is_line_end(text[marks[record * width]]);
+    for (uint32_t record = 0; record <= count; record++) firsts[record] = record * width;
+    return is_even;
+}
+
+HOT_FUNCTION static void group_records(Scanner *scanner, size_t field_count) {
+    ARRAY_RESERVE(scanner->firsts, scanner->record_count + 2);
+    if (scanner->record_count == 0 || group_evenly(scanner, field_count)) return;
+    const int32_t *marks = scanner->marks.items;
+    const char *text = scanner->window.bytes;
+    uint32_t *out = scanner->firsts.items;
+    *out++ = 0;
+    for (uint32_t field = 1; field <= field_count; field++) {
+        *out = field;
+        out += is_line_end(text[marks[field]]);
+    }
+}
+
+/* Indexes the next `size` bytes, or says why no more would help to complete a record. */
+static Stop index_window(Scanner *scanner, size_t size) {
+    Text rest = scanner->rest;
+    scanner->window = (Text){rest.bytes, smaller(size, rest.length)};
+    const char *nul = memchr(rest.bytes, '\0', scanner->window.length);
+    if (nul) scanner->window = text_between(rest.bytes, nul);
+    group_records(scanner, mark_window(scanner));
+    if (scanner->record_count) return STOP_NONE;
+    if (nul) return STOP_AT_NUL;
+    if (size >= rest.length) return STOP_AT_OPEN_QUOTE;
+    return size > RECORD_LIMIT ? STOP_AT_LONG_RECORD : STOP_NONE;
+}
+
+bool scanner_advance(Scanner *scanner, size_t size) {
+    scanner->record_count = 0;
+    for (; scanner->rest.length && !scanner->stop && !scanner->record_count;
+         size = smaller(2 * size, RECORD_LIMIT + 2)) {
+        scanner->stop = index_window(scanner, size);
+    }
+    if (!scanner->record_count) return false;
+    scanner->window.length = (size_t)scanner->marks.items[scanner->firsts.items[scanner->record_count]] + 1;
+    scanner->line_count = scanner->has_quotes ? count_lines(scanner->window) : scanner->record_count;
+    scanner->rest = text_after(scanner->rest, scanner->window.length);
+    return true;
+}
+
+void scanner_start(Scanner *scanner, Text text, Dialect dialect) {
+    scanner->dialect = dialect;
+    scanner->rest = text;
+    scanner->stop = STOP_NONE;
+    scanner->record_count = 0;
+}
+
+void scanner_free(Scanner *scanner) {
+    ARRAY_FREE(scanner->marks);
+    ARRAY_FREE(scanner->firsts);
+    ARRAY_FREE(scanner->strays);
+}
+
+Text scanner_clean_field(const Scanner *scanner, Text field, Arena *arena) {
+    if (field.bytes == scanner->window.bytes || is_line_end(field.bytes[-1]))
+        text_take(&field, TEXT(BYTE_ORDER_MARK));
+    return scanner->has_quotes ? field_unquoted(field, arena) : field;
+}
