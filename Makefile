@@ -13,7 +13,8 @@ PROGRAM ?= mrtool
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DMRTOOL_VERSION='"$(VERSION)"' -Iinclude
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-math-errno -pthread $(CPPFLAGS) $(CFLAGS)
+LDLIBS += -lm
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
@@ -45,7 +46,7 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM) mrtool-$(VERSION).tar.gz
 
 ROOT = $(DESTDIR)$(PREFIX)
-SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv
+SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv requests.csv
 COMPLETIONS := bash:bash-completion/completions/mrtool zsh:zsh/site-functions/_mrtool \
                fish:fish/vendor_completions.d/mrtool.fish
 

@@ -5,14 +5,14 @@
 #include "mrtool/base/system.h"
 #include "mrtool/cli/command.h"
 #include "mrtool/cli/help.h"
-#include "mrtool/engine/engine.h"
+#include "mrtool/plan/plan.h"
 
 #include <unistd.h>
 
 static void describe(const Command *command) {
     Buffer text = {0};
     if (command->action == ACTION_HELP)
-        write_help(&text, command->plan.job);
+        write_help(&text, command->job);
     else if (command->action == ACTION_COMPLETIONS)
         write_completions(&text, command->shell);
     else
@@ -28,9 +28,9 @@ int main(int count, char **arguments) {
     Command command;
     command_read(&command, count, arguments);
     if (command.action == ACTION_RUN)
-        engine_run(&command.plan);
+        plan_run(&command.plan);
     else if (command.action == ACTION_EXPLAIN)
-        engine_explain(&command.plan);
+        plan_explain(&command.plan);
     else
         describe(&command);
     command_free(&command);

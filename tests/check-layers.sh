@@ -7,10 +7,18 @@ check() {
     if grep -rnE "#include \"mrtool/($2)/" "src/$1" "include/mrtool/$1"; then status=1; fi
 }
 
-check jobs 'cli'
-check engine 'cli|jobs'
-check input 'cli|jobs|engine|output'
-check output 'cli|jobs|engine|input'
-check value 'cli|jobs|engine|input|output'
-check base 'cli|jobs|engine|input|output|value'
+above=cli
+for layer in jobs plan engine functions; do
+    check "$layer" "$above"
+    above="$above|$layer"
+done
+check functions 'input|output'
+check input "$above|output"
+check output "$above|input"
+check value "$above|input|output"
+check base "$above|input|output|value"
+
+# The engine knows functions only by their interface, and formats only by theirs.
+check engine 'input/(delimited|xml|jsonl|access_log)|output/chart'
+if grep -rn 'functions/functions.h' src/engine include/mrtool/engine; then status=1; fi
 exit $status

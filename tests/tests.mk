@@ -7,7 +7,7 @@ TEST_INCLUDES := -Itests/support
 $(BUILD)/tests/%.o: TEST_FLAGS := $(TEST_INCLUDES)
 
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-CODE_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c tests/engine/test_*.c))
+CODE_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 CASE_RUNNER := $(BUILD)/tests/cli/run_cases
 WRAPPED := malloc realloc aligned_alloc read pread write pwrite fsync close rename exchange_names
 
@@ -95,7 +95,7 @@ fuzz:
 	$(MAKE) $(call VARIANT,fuzz) CC=clang CFLAGS='$(ASAN) -fsanitize=fuzzer-no-link' $(FUZZERS:%=run-%)
 
 $(FUZZERS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/support/naive_scanner.o $(OBJECTS)
-	$(LINK) -fsanitize=fuzzer -o $@ $^
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 $(FUZZERS:%=run-%): run-%: $(BUILD)/%
 	mkdir -p $<.corpus

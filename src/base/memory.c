@@ -45,6 +45,15 @@ void huge_page_unmap(void *page) {
     munmap(page, HUGE_PAGE);
 }
 
+void *ring_grow(void *ring, size_t *capacity, size_t item_size) {
+    size_t size = *capacity * item_size;
+    *capacity = larger(2 * *capacity, 4);
+    if (!ring) return allocate_zeroed(*capacity, item_size);
+    char *bytes = reallocate(ring, 2 * size);
+    memcpy(bytes + size, bytes, size);
+    return bytes;
+}
+
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     *capacity = larger(wanted, *capacity + *capacity / 2 + 8);
     return reallocate(items, *capacity * item_size);

@@ -1,5 +1,6 @@
 #include "mrtool/cli/arguments.h"
 
+#include "mrtool/base/nearest.h"
 #include "mrtool/output/atomic_file.h"
 
 #include <inttypes.h>
@@ -91,8 +92,9 @@ void refuse_separator_as_column(const Option *option, const char *argument) {
          shown(text_of(argument)).string);
 }
 
-void read_selection(const Option *option, const char *argument, Role role, Plan *plan) {
-    const Roles *roles = &plan->job->roles;
+void read_selection(const Option *option, const char *argument, Role role, Command *command) {
+    Plan *plan = &command->plan;
+    const Roles *roles = &command->job->roles;
     Selection *selection = &plan->request.selections[role];
     const char *word = role >= ROLE_VALUE ? "all" : "none";
     bool is_word = strcmp(argument, word) == 0 && (role != ROLE_VALUE || roles->takes_loose_numbers);
@@ -108,29 +110,67 @@ void read_selection(const Option *option, const char *argument, Role role, Plan 
         refuse_argument(option, argument, "one column in this job");
 }
 
-void read_spans(const Option *option, const char *argument, Plan *plan) {
-    size_t count, before = plan->query.span_count;
+void read_frames(const Option *option, const char *argument, Plan *plan) {
+    size_t count;
     const Text *items = split_list(argument, &plan->arena, &count);
-    Span *spans = arena_allocate(&plan->arena, (before + count) * sizeof *spans);
-    for (size_t i = 0; i < before; i++) spans[i] = plan->query.spans[i];
     for (size_t i = 0; i < count; i++) {
-        if (!span_read(items[i], &spans[before + i]))
-            refuse_argument(
-                option, argument,
-                "a list of windows, each a number of rows from 1 or a span such as 90s, 15m, 6h, 7d or 2w");
-        if (spans[before + i].unit == SPAN_ELAPSED && spans[before + i].length < MICROSECONDS_A_DAY)
-            plan->request.span_under_a_day = items[i];
+        Frame frame;
+        if (!frame_read(items[i], &frame))
+            refuse_argument(option, argument,
+                            "a list of windows, each a number of rows from 1, a span such as 90s, 15m, 6h, "
+                            "7d, 2w, 3mo or 1y, or all");
+        ARRAY_PUSH(plan->query.frames, frame);
     }
-    plan->query.span_count += count;
-    plan->query.spans = spans;
+}
+
+static _Noreturn void refuse_aggregate(Text name) {
+    static const char *const synonyms[][2] = {
+        {"avg", "mean"},     {"average", "mean"},    {"sma", "mean"},         {"std", "stdev"},
+        {"stddev", "stdev"}, {"sd", "stdev"},        {"variance", "var"},     {"total", "sum"},
+        {"n", "count"},      {"unique", "distinct"}, {"nunique", "distinct"}, {"ewma", "ema"}};
+    Nearest nearest = {.typed = name};
+    Error error;
+    error_set(&error, STATUS_USAGE, "there is no aggregate \"%s\"", shown(name).string);
+    for (const Function *const *function = all_functions; *function; function++)
+        nearest_offer(&nearest, text_of((*function)->name));
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (text_equal_ignoring_case(name, text_of(synonyms[i][0]))) nearest.word = text_of(synonyms[i][1]);
+    }
+    if (nearest.word.bytes) error_append(&error, "; did you mean %s?", nearest.word.bytes);
+    error_append(&error, "\nThey are");
+    for (const Function *const *function = all_functions; *function; function++)
+        error_append(&error, " %s,", (*function)->name);
+    fail(error.status, "%s and p0 to p100, such as p99.9", error.message);
+}
+
+void read_calls(const Option *option, const char *argument, Plan *plan) {
+    (void)option;
+    size_t count;
+    const Text *names = split_list(argument, &plan->arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        Call call;
+        if (!call_read(names[i], &call)) refuse_aggregate(names[i]);
+        ARRAY_PUSH(plan->query.calls, call);
+    }
+}
+
+void read_condition(const Option *option, const char *argument, Plan *plan) {
+    Text condition = arena_copy(&plan->arena, text_trimmed(text_of(argument)));
+    if (find_operator(condition, 1) == condition.length)
+        refuse_argument(option, argument,
+                        "a condition such as method=GET,HEAD or path~/api/ or 'status>=500' (quote < and > "
+                        "for the shell)");
+    if (plan->request.conditions.count == CONDITION_LIMIT)
+        fail(STATUS_USAGE, "--where may be given up to the limit of 100 times");
+    ARRAY_PUSH(plan->request.conditions, condition);
 }
 
 void read_splits(const Option *option, const char *argument, Plan *plan) {
-    const Text *items = split_list(argument, &plan->arena, &plan->query.split_count);
-    Value *splits = arena_allocate(&plan->arena, plan->query.split_count * sizeof *splits);
-    if (plan->query.split_count >= PART_LIMIT)
+    const Text *items = split_list(argument, &plan->arena, &plan->split_count);
+    Value *splits = arena_allocate(&plan->arena, plan->split_count * sizeof *splits);
+    if (plan->split_count >= PART_LIMIT)
         refuse_argument(option, argument, "no more splits than make the limit of 10,000 parts");
-    for (size_t i = 0; i < plan->query.split_count; i++) {
+    for (size_t i = 0; i < plan->split_count; i++) {
         if (read_number(items[i], MARK_POINT, &splits[i]) &&
             read_time(items[i], (TimeNotation){0}, &splits[i])) {
             refuse_argument(option, argument, "a list of numbers, or of times such as 2024-01-31");
@@ -138,5 +178,5 @@ void read_splits(const Option *option, const char *argument, Plan *plan) {
         if (i && (splits[i].kind != splits[0].kind || value_compare(&splits[i - 1], &splits[i]) >= 0))
             refuse_argument(option, argument, "values of one kind in ascending order");
     }
-    plan->query.splits = splits;
+    plan->splits = splits;
 }

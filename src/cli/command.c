@@ -21,7 +21,14 @@ static const Option *option_with_code(int code) {
 }
 
 static _Noreturn void refuse_job(const char *name) {
-    Nearest nearest = {.typed = text_of(name)};
+    Arena arena = {0};
+    Nearest nearest = {.typed = arena_copy(&arena, text_of(name))};
+    Call call;
+    if (call_read(nearest.typed, &call)) {
+        const char *job = call.function->finish ? "summary" : "sma";
+        fail(STATUS_USAGE, "%s is an aggregate and no job; try: mrtool %s -a %s%s FILE", name, job, name,
+             call.function->finish ? " -v COLUMN" : "");
+    }
     for (const Job *const *job = all_jobs; *job; job++) {
         nearest_offer(&nearest, text_of((*job)->name));
         if ((*job)->alias) nearest_offer(&nearest, text_of((*job)->alias));
@@ -61,7 +68,7 @@ static _Noreturn void refuse_option(const Job *job, int code, const char *typed)
 }
 
 static void apply(Command *command, const Option *option, const char *argument) {
-    const Job *job = command->plan.job;
+    const Job *job = command->job;
     if (argument && option->letter == 't') refuse_separator_as_column(option, argument);
     if (job && !job_has_option(job, option)) {
         fail(STATUS_USAGE, "%s has no option --%s%s", job->name, option->name,
@@ -100,7 +107,7 @@ static void read_options(Command *command, int count, char *const *arguments) {
         if (code == OPERAND_CODE)
             ARRAY_PUSH(plan->inputs, optarg);
         else if (code == '?' || code == ':')
-            refuse_option(plan->job, code, arguments[at]);
+            refuse_option(command->job, code, arguments[at]);
         else
             apply(command, option_with_code(code), optarg);
     }
@@ -114,20 +121,15 @@ void command_read(Command *command, int count, char *const *arguments) {
     if (asks_for_help) command->action = ACTION_HELP;
     int job_at = 1 + asks_for_help;
     bool names_job = count > job_at && arguments[job_at][0] != '-';
-    if (names_job && !(command->plan.job = find_job(arguments[job_at]))) refuse_job(arguments[job_at]);
+    if (names_job && !(command->job = find_job(arguments[job_at]))) refuse_job(arguments[job_at]);
     int skipped = asks_for_help + names_job;
     read_options(command, count - skipped, arguments + skipped);
     command->plan.request.words = arguments + skipped;
     command->plan.request.word_count = (size_t)(count - skipped);
     if (command->action > ACTION_EXPLAIN) return;
-    if (!command->plan.job)
+    if (!command->job)
         fail(STATUS_USAGE, "name a job, as in: mrtool sma -w 3 FILE (mrtool --help lists them)");
     command_complete(command);
 }
 
-void command_free(Command *command) {
-    ARRAY_FREE(command->plan.inputs);
-    request_free(&command->plan.request);
-    partitioner_free(&command->plan.partitioner);
-    arena_free(&command->plan.arena);
-}
+void command_free(Command *command) { plan_free(&command->plan); }

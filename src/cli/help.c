@@ -33,13 +33,20 @@ static void write_overview(Buffer *out) {
     }
 }
 
+/* The overview has the first example of each of the first jobs. */
+static void write_examples(Buffer *out, const Job *job) {
+    buffer_print(out, "\nExamples, on the sample files:\n");
+    for (size_t i = 0; i < COUNT_OF(job->examples); i++)
+        buffer_print(out, "  %s\n", job ? job->examples[i] : all_jobs[i]->examples[0]);
+}
+
 void write_help(Buffer *out, const Job *job) {
     if (job)
         buffer_print(out, "Usage: mrtool %s [OPTION]... [FILE|DIR|-]...\n%s\n", job->name, job->description);
     else
         write_overview(out);
     write_group(out, job, GROUP_COMMON);
-    buffer_print(out, "\nExample:\n  %s\n", (job ? job : all_jobs[0])->example);
+    write_examples(out, job);
     for (OptionGroup group = GROUP_COMMON + 1; job && group < GROUP_COUNT; group++)
         write_group(out, job, group);
     buffer_print(

@@ -1,15 +1,21 @@
 #include "mrtool/cli/options.h"
 
 #include "mrtool/cli/arguments.h"
+#include "mrtool/input/format.h"
 #include "mrtool/input/stream.h"
 #include "mrtool/output/atomic_file.h"
 
 #define SETTER(name) static void name(Command *command, const Option *option, const char *argument)
 
-SETTER(set_key) { read_selection(option, argument, ROLE_KEY, &command->plan); }
-SETTER(set_time) { read_selection(option, argument, ROLE_TIME, &command->plan); }
-SETTER(set_value) { read_selection(option, argument, ROLE_VALUE, &command->plan); }
-SETTER(set_windows) { read_spans(option, argument, &command->plan); }
+SETTER(set_key) { read_selection(option, argument, ROLE_KEY, command); }
+SETTER(set_time) { read_selection(option, argument, ROLE_TIME, command); }
+SETTER(set_value) { read_selection(option, argument, ROLE_VALUE, command); }
+SETTER(set_kept) { read_selection(option, argument, ROLE_KEEP, command); }
+SETTER(add_frames) { read_frames(option, argument, &command->plan); }
+SETTER(add_calls) { read_calls(option, argument, &command->plan); }
+SETTER(add_condition) { read_condition(option, argument, &command->plan); }
+SETTER(set_last) { command->plan.query.last = read_count(option, argument, 1, INT64_MAX); }
+SETTER(set_top) { command->plan.query.top = read_count(option, argument, 1, INT64_MAX); }
 SETTER(set_splits) { read_splits(option, argument, &command->plan); }
 SETTER(set_precision) {
     command->plan.query.precision = (int)read_count(option, argument, 0, PRECISION_LIMIT);
@@ -31,15 +37,15 @@ SETTER(set_first_year) {
 SETTER(set_parts) { command->parts = read_count(option, argument, 1, PART_LIMIT); }
 SETTER(set_threads) { command->threads = read_count(option, argument, 1, 4096); }
 SETTER(set_memory) { command->memory = read_size(option, argument); }
-SETTER(set_stage) { command->plan.stage = STAGE_MAP + read_choice(option, argument); }
+SETTER(set_stage) { command->plan.query.stage = STAGE_MAP + read_choice(option, argument); }
 
 SETTER(set_form) {
-    command->plan.form = (OutputKind)read_choice(option, argument);
+    command->plan.output_kind = (OutputKind)read_choice(option, argument);
     command->has_form = true;
 }
 
 SETTER(set_shard) {
-    command->plan.shard = read_count(option, argument, 0, INT64_MAX);
+    command->plan.query.shard = read_count(option, argument, 0, INT64_MAX);
     command->has_shard = true;
 }
 
@@ -92,19 +98,38 @@ SETTER(set_action) {
 
 // clang-format off
 const Option options[] = {
-    {"window", "LIST", "rows (5,20) or spans of time (15m,7d) to average; default 5",
-     .letter = 'w', .jobs = TAKES_WINDOW, .apply = set_windows},
+    {"window", "LIST", "rows (5,20), spans of time (15m,7d,3mo) or all; default 5",
+     .letter = 'w', .jobs = TAKES_WINDOWS, .apply = add_frames},
+    {"aggregate", "LIST", "such as mean, sum, min, max, stdev, median, p95",
+     .letter = 'a', .jobs = TAKES_AGGREGATES, .apply = add_calls,
+     .choices = "count sum mean min max var stdev pvar pstdev median p90 p95 p99 distinct first last wma ema"},
     {"key", "COLUMNS", "the key, by name or position; also :file, or none",
      .letter = 'k', .jobs = FOR_KEYS, .apply = set_key},
     {"time", "COLUMNS", "the time, by name or position; none keeps the input's order",
      .letter = 't', .jobs = FOR_TIMES, .apply = set_time},
     {"value", "COLUMNS", "the value, by name or position (-1 is the last)",
      .letter = 'v', .apply = set_value},
+    {"where", "TEST", "keep only rows such as method=GET,HEAD or 'status>=500'",
+     .apply = add_condition},
+    {"center", NULL, "centre each window on its row",
+     .jobs = TAKES_WINDOWS, FIELD(plan.query.is_centered)},
+    {"full", NULL, "leave out windows that are not yet full",
+     .jobs = TAKES_WINDOWS, FIELD(plan.query.wants_full_frames)},
+    {"keep", "COLUMNS", "also print these columns as typed; or all",
+     .jobs = TAKES_WINDOWS, .apply = set_kept},
+    {"changed", NULL, "print only the rows with a change",
+     .jobs = TAKES_CHANGED, FIELD(plan.query.drops_rows_without_results)},
+    {"last", "N", "print only the last N rows of each key",
+     .jobs = TAKES_LAST, .apply = set_last},
+    {"plot", "FILE", "also draw the values and their aggregates, as SVG",
+     .jobs = TAKES_WINDOWS, FIELD(plan.plot_file)},
+    {"top", "N", "print only the first N rows",
+     .jobs = TAKES_RANGES, .apply = set_top},
     {"reverse", NULL, "descend",
      .letter = 'r', .jobs = TAKES_RANGES, FIELD(plan.query.is_reversed)},
     {"unique", NULL, "keep only the first of equal values",
      .letter = 'u', .jobs = TAKES_RANGES, FIELD(plan.query.is_unique)},
-    {"precision", "N", "print means with exactly N decimals",
+    {"precision", "N", "print means and the like with exactly N decimals",
      .letter = 'p', .jobs = TAKES_PRECISION, .apply = set_precision},
     {"output", "FILE", "write FILE, whole or not at all",
      .letter = 'o', FIELD(plan.output_file)},
@@ -152,10 +177,6 @@ const Option options[] = {
     {"explain", NULL, "print the flags that pin each file's layout, and stop",
      .group = GROUP_READING, .apply = set_action, .offset = ACTION_EXPLAIN},
 
-    {"full", NULL, "leave out the means of windows that are not yet full",
-     .group = GROUP_WRITING, .jobs = TAKES_WINDOW, FIELD(plan.query.wants_full_windows)},
-    {"plot", "FILE", "also draw the values and their averages, as SVG",
-     .group = GROUP_WRITING, .jobs = TAKES_WINDOW, FIELD(plan.plot_file)},
     {"print-header", NULL, "start with a line of column names",
      .letter = 'H', .group = GROUP_WRITING, FIELD(plan.wants_header)},
     {"verbatim", NULL, "in CSV, leave cells that look like formulas unguarded",
@@ -178,7 +199,7 @@ const Option options[] = {
     {"memory", "SIZE", "stay near SIZE (64M, 2G) and spill the rest to disk",
      .group = GROUP_RUNNING, .apply = set_memory},
     {"temp-dir", "DIR", "spill into DIR; default: TMPDIR, else /var/tmp",
-     .group = GROUP_RUNNING, FIELD(plan.temporary_folder)},
+     .group = GROUP_RUNNING, FIELD(plan.query.temporary_folder)},
     {"quiet", NULL, "print no notes and no progress",
      .letter = 'q', .group = GROUP_RUNNING, FIELD(plan.is_quiet)},
     {"stats", NULL, "end with counts and the time taken",

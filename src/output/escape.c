@@ -120,6 +120,15 @@ void escape_for_json(Buffer *out, Text text) {
     buffer_end_at(out, at);
 }
 
+void escape_for_log(Buffer *out, Text text) {
+    char *at = buffer_room(out, ESCAPE_GROWTH * text.length + 2);
+    for (*at++ = '"'; text.length; at = utf8_escape_next(at, &text)) {
+        if (text.bytes[0] == '"' || text.bytes[0] == '\\') *at++ = '\\';
+    }
+    *at++ = '"';
+    buffer_end_at(out, at);
+}
+
 void escape_for_xml(Buffer *out, Text text) {
     while (text.length) {
         uint32_t code;

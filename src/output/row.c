@@ -128,11 +128,43 @@ HOT_INLINE void write_unescaped(RowWriter *writer, Text text, bool is_string) {
     row_close_cell(writer, out + is_quoted);
 }
 
+void row_number(RowWriter *writer, Decimal number) {
+    row_close_cell(writer, decimal_print(row_open_cell(writer, NUMBER_ROOM), number, DROP_ZEROS));
+}
+
 void row_cell(RowWriter *writer, Cell cell) {
-    if (cell.bytes)
-        write_unescaped(writer, (Text){cell.bytes, cell.length}, cell.is_time);
-    else
+    Text text = {cell.bytes, cell.length};
+    if (cell.type == CELL_ABSENT)
         row_absent(writer);
+    else if (cell.type != CELL_TEXT)
+        write_unescaped(writer, text, cell.type == CELL_TIME);
+    else if (text.length)
+        row_text(writer, text);
+    else
+        row_close_cell(writer, stpcpy(row_open_cell(writer, 8), "\"\""));
+}
+
+void row_of_log_line(RowWriter *writer, Text line, bool is_json, Cell added) {
+    Buffer *out = &writer->bytes;
+    bool is_added = added.type != CELL_ABSENT;
+    line.length -= is_added && is_json;
+    (writer->form->escapes_controls ? escape_for_terminal : buffer_append)(out, line);
+    if (is_added && is_json) {
+        bool is_first = text_end(text_trimmed(line))[-1] == '{';
+        buffer_print(out, "%s\"%s\":", is_first ? "" : ",",
+                     writer->form->labels.items[writer->form->labels.count - 1].bytes);
+    }
+    if (is_added && !is_json) buffer_append_byte(out, ' ');
+    if (is_added) (is_json ? escape_for_json : escape_for_log)(out, (Text){added.bytes, added.length});
+    if (is_added && is_json) buffer_append_byte(out, '}');
+    buffer_append_byte(out, '\n');
+    row_end(writer);
+}
+
+void row_formatted(RowWriter *writer, Text line) {
+    buffer_append(&writer->bytes, line);
+    writer->row_count++;
+    if (writer->bytes.length > writer->limit) writer->overflow(writer->context);
 }
 
 /* The text holds no special byte. */
@@ -186,8 +218,6 @@ void row_texts(RowWriter *writer, Text texts) {
         texts = text_after(texts, text.length + 1);
     }
 }
-
-void row_empty_text(RowWriter *writer) { row_close_cell(writer, stpcpy(row_open_cell(writer, 8), "\"\"")); }
 
 void row_absent(RowWriter *writer) {
     char *out = row_open_cell(writer, 8);

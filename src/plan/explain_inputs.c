@@ -1,8 +1,8 @@
-#include "mrtool/engine/engine.h"
 #include "mrtool/input/paths.h"
 #include "mrtool/input/source.h"
 #include "mrtool/output/atomic_file.h"
 #include "mrtool/plan/bind/bind.h"
+#include "mrtool/plan/plan.h"
 
 static void explain_file(const char *path, const Input *input, bool is_named, AtomicFile *out) {
     Source *source = source_create(path, input);
@@ -17,7 +17,7 @@ static void explain_file(const char *path, const Input *input, bool is_named, At
     source_free(source);
 }
 
-void engine_explain(const Plan *plan) {
+void plan_explain(const Plan *plan) {
     Paths paths;
     AtomicFile out;
     Request request = plan->request;

@@ -1,5 +1,7 @@
 #include "mrtool/plan/request.h"
 
+#include "mrtool/input/describe/names.h"
+
 const char *const date_names[] = {"date", "trade_date", "日期", NULL};
 const char *const stamp_names[] = {"datetime", "timestamp", NULL};
 const char *const clock_names[] = {"time", "hour", "时间", "小时", NULL};
@@ -9,6 +11,14 @@ int selector_position(Text selector) {
     uint64_t position;
     if (!text_to_count(selector, INT32_MAX - 1, &position)) return 0;
     return from_end ? -(int)position : (int)position;
+}
+
+bool selector_could_be(Text selector, const SchemaColumn *column) {
+    int position = selector_position(selector);
+    if (column->selector.length == 0 || text_equal(selector, column->selector) ||
+        names_are_alike(selector, column->name))
+        return true;
+    return position > 0 && position - 1 == column->index;
 }
 
 size_t find_operator(Text selector, size_t from) {

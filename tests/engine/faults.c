@@ -14,7 +14,7 @@ static Fault *armed;
 
 void arm_fault(Fault *fault) { armed = fault; }
 
-static bool strikes(Call call) {
+static bool strikes(LibraryCall call) {
     if (!armed) return false;
     if (armed->stutters) {
         errno = EINTR;

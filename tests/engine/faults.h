@@ -6,10 +6,18 @@
 
 #include <stdatomic.h>
 
-typedef enum { CALL_NONE, CALL_ALLOCATE, CALL_READ, CALL_WRITE, CALL_FSYNC, CALL_CLOSE, CALL_RENAME } Call;
+typedef enum {
+    CALL_NONE,
+    CALL_ALLOCATE,
+    CALL_READ,
+    CALL_WRITE,
+    CALL_FSYNC,
+    CALL_CLOSE,
+    CALL_RENAME
+} LibraryCall;
 
 typedef struct {
-    Call call;
+    LibraryCall call;
     unsigned countdown;   /* that call fails when this many have succeeded... */
     int signal;           /* ...or instead, if this is set, the process gets it */
     const char *cut_file; /* ...or this file is truncated */

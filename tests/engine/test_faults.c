@@ -4,7 +4,7 @@
 #include "support.h"
 
 #include "mrtool/base/cleanup.h"
-#include "mrtool/engine/engine.h"
+#include "mrtool/plan/plan.h"
 
 #include <fcntl.h>
 
@@ -62,18 +62,20 @@ static _Noreturn void run_child(const char *words, Fault *fault) {
     cleanup_install();
     read_command(&command, words, &arena);
     command.plan.is_quiet = true;
-    command.plan.temporary_folder = "work";
-    command.plan.tuning = (Tuning){.threads = 1,
-                                   .worker_memory = 1000,
-                                   .least_block = 120,
-                                   .greatest_block = 120,
-                                   .keys_a_run = 4,
-                                   .page_size = 300,
-                                   .merge_memory = 700,
-                                   .slice_size = 600,
-                                   .output_size = 300};
+    command.plan.query.temporary_folder = "work";
+    command.plan.query.budget = (Budget){.threads = 1,
+                                         .sorter_memory = 1000,
+                                         .local_table_size = 200,
+                                         .table_memory = 1000,
+                                         .least_block = 120,
+                                         .greatest_block = 120,
+                                         .run_size = 300,
+                                         .page_size = 300,
+                                         .merge_memory = 700,
+                                         .slice_size = 600,
+                                         .output_size = 300};
     arm_fault(fault);
-    engine_run(&command.plan);
+    plan_run(&command.plan);
     _exit(STATUS_DONE);
 }
 
@@ -125,7 +127,7 @@ static void check_failed_cleanly(const Bench *bench, int status) {
 static void sweep(const char *words) {
     Bench bench;
     open_bench(&bench, words, 30);
-    for (Call call = CALL_ALLOCATE; call <= CALL_RENAME; call++) {
+    for (LibraryCall call = CALL_ALLOCATE; call <= CALL_RENAME; call++) {
         *bench.fault = (Fault){.call = call};
         for (int status; status = run(&bench, words), bench.fault->calls > bench.fault->countdown;
              bench.fault->countdown++)

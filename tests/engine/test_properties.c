@@ -2,25 +2,31 @@
 
 #include "model.h"
 
-#include "mrtool/engine/engine.h"
 #include "mrtool/output/part_folder.h"
+#include "mrtool/plan/plan.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static Tuning random_tuning(Random *random) {
-    Tuning tuning = {.threads = 1 + random_below(random, 8)};
-    tuning.worker_memory = random_below(random, 2) ? random_below(random, 30000) : MEBIBYTE;
-    tuning.resident_memory = random_below(random, 2) ? random_below(random, 3000) : MEBIBYTE;
-    tuning.least_block = tuning.greatest_block =
+static size_t tiny_or_ample(Random *random, size_t limit) {
+    return random_below(random, 2) ? 1 + random_below(random, limit) : MEBIBYTE;
+}
+
+static Budget random_budget(Random *random) {
+    Budget budget = {.threads = 1 + random_below(random, 8)};
+    budget.least_block = budget.greatest_block =
         1 + random_below(random, (size_t)16 << random_below(random, 10));
-    tuning.keys_a_run = 1 + random_below(random, random_below(random, 2) ? 8 : 2 * BATCH_ROWS);
-    tuning.page_size = 1 + random_below(random, 1000);
-    tuning.merge_memory = random_below(random, 2) ? random_below(random, 5000) : MEBIBYTE;
-    tuning.slice_size = 1 + random_below(random, 3000);
-    tuning.output_size = 1 + random_below(random, 2000);
-    return tuning;
+    budget.sorter_memory = tiny_or_ample(random, 30000);
+    budget.local_table_size = tiny_or_ample(random, 5000);
+    budget.table_memory = tiny_or_ample(random, 30000);
+    budget.run_size = tiny_or_ample(random, 2000);
+    budget.resident_memory = tiny_or_ample(random, 3000);
+    budget.merge_memory = tiny_or_ample(random, 5000);
+    budget.page_size = 1 + random_below(random, 1000);
+    budget.slice_size = 1 + random_below(random, 3000);
+    budget.output_size = tiny_or_ample(random, 2000);
+    return budget;
 }
 
 static void run(Random *random, const char *job, const char *more) {
@@ -29,8 +35,8 @@ static void run(Random *random, const char *job, const char *more) {
     Command command;
     buffer_print(&words, "%s --temp-dir . %s", job, more);
     read_command(&command, words.bytes, &arena);
-    if (random) command.plan.tuning = random_tuning(random);
-    engine_run(&command.plan);
+    if (random) command.plan.query.budget = random_budget(random);
+    plan_run(&command.plan);
     command_free(&command);
     buffer_free(&words);
     arena_free(&arena);
@@ -60,7 +66,7 @@ static void prepare(Trial *trial, uint64_t seed) {
                    &trial->found);
         write_file((char[]){(char)('0' + i), '\0'}, buffer_text(&trial->found));
     }
-    model_run(&model, seed / 9 % MODEL_JOB_COUNT, &trial->job, &trial->expected);
+    model_run(&model, seed / 9 % MODEL_JOB_COUNT, &trial->random, &trial->job, &trial->expected);
     free(model.rows);
 }
 
@@ -128,12 +134,33 @@ static void check_parts(Trial *trial) {
     assert_int_equal(size, expected_size);
 }
 
-TEST(any_threads_and_budget_give_the_models_rows) { try_seeds(0, 540, check_one_run); }
-TEST(stages_give_the_models_rows) { try_seeds(1000, 108, check_stages); }
-TEST(any_threads_and_budget_give_the_same_parts) { try_seeds(2000, 54, check_parts); }
+/* NIST's Statistical Reference Datasets NumAcc2, 3 and 4: a value, and 500 pairs a tenth to each side of it.
+ */
+TEST(the_certified_deviations_come_out_whole) {
+    static const char *const wholes[] = {"1", "1000000", "10000000"};
+    Scratch scratch;
+    Buffer text = {0};
+    scratch_enter(&scratch);
+    for (size_t set = 0; set < COUNT_OF(wholes); set++, text.length = 0) {
+        for (int row = 0; row < 1001; row++)
+            buffer_print(&text, "%s.%d\n", wholes[set], row ? 3 - row % 2 * 2 : 2);
+        write_file("in", buffer_text(&text));
+        run_into(NULL, "summary -v 1 -a mean,stdev", "in", "out");
+        run_into(NULL, "sma -w 1001 --full -a mean,stdev", "in", "out");
+    }
+    assert_text(read_file("out", &text),
+                "1.2\t0.1\n1.2\t0.1\n1000000.2\t0.1\n1000000.2\t0.1\n10000000.2\t0.1\n10000000.2\t0.1\n");
+    buffer_free(&text);
+    scratch_leave(&scratch);
+}
+
+TEST(any_threads_and_budget_give_the_models_rows) { try_seeds(0, 900, check_one_run); }
+TEST(stages_give_the_models_rows) { try_seeds(1000, 180, check_stages); }
+TEST(any_threads_and_budget_give_the_same_parts) { try_seeds(2000, 90, check_parts); }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_threads_and_budget_give_the_models_rows),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_certified_deviations_come_out_whole),
+                                       cmocka_unit_test(any_threads_and_budget_give_the_models_rows),
                                        cmocka_unit_test(stages_give_the_models_rows),
                                        cmocka_unit_test(any_threads_and_budget_give_the_same_parts)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,13 @@ uint64_t random_word(Random *random) {
 
 size_t random_below(Random *random, size_t limit) { return random_word(random) % limit; }
 
+Decimal random_decimal(Random *random, int spread) {
+    Uint128 bits = (Uint128)random_word(random) << 64 | random_word(random);
+    Int128 magnitude = (Int128)(bits % power_of_ten((int)random_below(random, DECIMAL_DIGITS + 1)));
+    return (Decimal){random_below(random, 2) ? magnitude : -magnitude,
+                     (int)random_below(random, 2 * (size_t)spread + 1) - spread};
+}
+
 Text padded(Arena *arena, const char *string) {
     size_t length = strlen(string);
     char *bytes = arena_allocate(arena, 16 + length + 17);

@@ -25,6 +25,7 @@ typedef struct {
 
 uint64_t random_word(Random *random);
 size_t random_below(Random *random, size_t limit);
+Decimal random_decimal(Random *random, int spread); /* its exponent is within ±spread */
 #define RANDOM_ITEM(random, array) ((array)[random_below(random, COUNT_OF(array))])
 
 /* A copy between bytes that would change any result that looked at them. */

@@ -23,6 +23,9 @@ void huge_page_unmap(void *page);
         size_t count, capacity;                                                                              \
     }
 
+/* C forbids adding even 0 to the null pointer of an empty array. */
+#define ARRAY_END(array) ((array).count ? (array).items + (array).count : (array).items)
+
 /* Makes room for `wanted` items in all. */
 #define ARRAY_RESERVE(array, wanted)                                                                         \
     ((void)(((wanted) > (array).capacity || !(array).items) &&                                               \
@@ -31,6 +34,10 @@ void huge_page_unmap(void *page);
 
 #define ARRAY_PUSH(array, ...)                                                                               \
     (ARRAY_RESERVE(array, (array).count + 1), (void)((array).items[(array).count++] = (__VA_ARGS__)))
+
+/* Doubles a ring whose capacity is a power of two, or 0 at first. Item n is still found at n & (capacity -
+ * 1). */
+void *ring_grow(void *ring, size_t *capacity, size_t item_size);
 
 #define ARRAY_FREE(array) (free((array).items), (void)memset(&(array), 0, sizeof(array)))
 

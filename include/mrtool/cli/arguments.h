@@ -19,8 +19,10 @@ char read_separator(const Option *option, const char *argument);
 
 /* Catches -t, as typed for sort. */
 void refuse_separator_as_column(const Option *option, const char *argument);
-void read_selection(const Option *option, const char *argument, Role role, Plan *plan);
-void read_spans(const Option *option, const char *argument, Plan *plan);
+void read_selection(const Option *option, const char *argument, Role role, Command *command);
+void read_frames(const Option *option, const char *argument, Plan *plan);
+void read_calls(const Option *option, const char *argument, Plan *plan);
+void read_condition(const Option *option, const char *argument, Plan *plan);
 void read_splits(const Option *option, const char *argument, Plan *plan);
 
 #endif

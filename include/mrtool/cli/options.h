@@ -2,12 +2,13 @@
 #ifndef MRTOOL_CLI_OPTIONS_H
 #define MRTOOL_CLI_OPTIONS_H
 
-#include "mrtool/engine/plan.h"
+#include "mrtool/jobs/jobs.h"
 
 typedef enum { ACTION_RUN, ACTION_EXPLAIN, ACTION_HELP, ACTION_VERSION, ACTION_COMPLETIONS } Action;
 
 /* A command line as it is being read: the plan, and the options that bear on one another. */
 typedef struct {
+    const Job *job;
     Plan plan;
     Action action;
     const char *shell; /* for ACTION_COMPLETIONS */

@@ -108,7 +108,7 @@ static inline bool row_fits(const SampleRow *row, size_t width) {
 }
 
 static inline SampleRows rows_after(SampleRows rows, size_t count) {
-    return (SampleRows){rows.items + count, rows.count - count};
+    return count ? (SampleRows){rows.items + count, rows.count - count} : rows;
 }
 
 #endif

@@ -33,6 +33,9 @@ static inline Vector formula_starts(Vector bytes) {
 /* A string with its quotes. Ends the run if the text is not UTF-8. */
 void escape_for_json(Buffer *out, Text text);
 
+/* A quoted field of an access log, escaped as Apache does it. */
+void escape_for_log(Buffer *out, Text text);
+
 /* Character data, with controls shown as for a terminal. */
 void escape_for_xml(Buffer *out, Text text);
 

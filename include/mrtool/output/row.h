@@ -5,8 +5,7 @@
 
 #include "mrtool/base/vector.h"
 #include "mrtool/output/format.h"
-#include "mrtool/value/average.h"
-#include "mrtool/value/value.h"
+#include "mrtool/value/result.h"
 
 /* The rows from `offset` on belong to `part`. */
 typedef struct {
@@ -47,7 +46,7 @@ void row_set_part(RowWriter *writer, size_t part);
 /* Announces a key, once, so that no other is printed like it. */
 void row_check_key(RowWriter *writer, Text key);
 
-/* The cells, with a NUL between each two, that row_of_cells() repeats from now on. */
+/* The cells, with a NUL between each two, that row_start_with_key() repeats from now on. */
 void row_set_key(RowWriter *writer, Text key, size_t columns);
 
 /* A ragged row may have more fields than there are labels. */
@@ -70,49 +69,23 @@ HOT_INLINE void row_close_cell(RowWriter *writer, char *end) {
     *end = separator;
 }
 
-HOT_INLINE void row_decimal(RowWriter *writer, Decimal number, TrailingZeros zeros) {
-    row_close_cell(writer, decimal_print(row_open_cell(writer, NUMBER_ROOM), number, zeros));
-}
-
-HOT_INLINE void row_sum(RowWriter *writer, const Sum *sum) {
-    row_close_cell(writer, sum_print(row_open_cell(writer, NUMBER_ROOM), sum));
-}
-
-HOT_INLINE void row_average(RowWriter *writer, const Average *average, int precision) {
-    char *out = row_open_cell(writer, NUMBER_ROOM);
-    Text text;
-    averages_print(average, 1, precision, out, &text);
-    row_close_cell(writer, out + text.length);
-}
-
-HOT_INLINE void row_value(RowWriter *writer, const Value *value) {
-    bool is_quoted = writer->kind == TO_JSONL && value->kind != KIND_NUMBER;
-    char *out = row_open_cell(writer, NUMBER_ROOM);
-    *out = '"';
-    out = value_print(out + is_quoted, value);
-    *out = '"';
-    row_close_cell(writer, out + is_quoted);
-}
-
+void row_number(RowWriter *writer, Decimal number);
 void row_text(RowWriter *writer, Text text);
 
 /* Several cells of text, with a NUL between each two. */
 void row_texts(RowWriter *writer, Text texts);
 
-/* An empty text that must not pass for an absent one. */
-void row_empty_text(RowWriter *writer);
-
 /* An empty cell, or null. */
 void row_absent(RowWriter *writer);
 
-/* A number or a time that has been printed already; NULL bytes if it is absent. */
-typedef struct {
-    const char *bytes;
-    uint32_t length;
-    bool is_time;
-} Cell;
-
+/* An empty text is written so that it does not pass for an absent cell. */
 void row_cell(RowWriter *writer, Cell cell);
+
+/* A whole row that is one line of a log, with perhaps one more field, which in JSON has the last label. */
+void row_of_log_line(RowWriter *writer, Text line, bool is_json, Cell added);
+
+/* A whole row that another writer has formatted, with its line end. */
+void row_formatted(RowWriter *writer, Text line);
 
 void row_end_specially(RowWriter *writer);
 
@@ -126,25 +99,26 @@ HOT_INLINE void row_end(RowWriter *writer) {
     if (UNLIKELY(length > writer->limit)) writer->overflow(writer->context);
 }
 
-/* A whole row: the key, then the cells, of which there is at least one. */
-HOT_INLINE void row_of_cells(RowWriter *writer, const Cell *cells, size_t count) {
-    char *out = copy_padded(buffer_room(&writer->bytes, writer->key.length + 32 + count * NUMBER_ROOM),
-                            buffer_text(&writer->key));
-    if (UNLIKELY(writer->kind == TO_JSONL)) {
-        buffer_end_at(&writer->bytes, out);
-        writer->column = writer->key_columns;
-        for (size_t i = 0; i < count; i++) row_cell(writer, cells[i]);
-    } else {
-        /* Keeping the place in a register makes this twice as fast as closing each cell. */
-        char separator = writer->separators[writer->key_columns > 0];
-        for (size_t i = 0; i < count; i++, separator = writer->separators[1]) {
-            if (LIKELY(cells[i].bytes)) out = copy_padded(out, (Text){cells[i].bytes, cells[i].length});
+HOT_INLINE void row_start_with_key(RowWriter *writer) {
+    buffer_end_at(&writer->bytes, copy_padded(buffer_room(&writer->bytes, writer->key.length + 32),
+                                              buffer_text(&writer->key)));
+    writer->column = writer->key_columns;
+}
+
+/* Keeping the place in a register makes this twice as fast as closing each cell. */
+HOT_INLINE void row_cells(RowWriter *writer, const Cell *cells, size_t count) {
+    size_t i = 0;
+    if (LIKELY(writer->kind != TO_JSONL)) {
+        char separator = writer->separators[writer->column > 0], later = writer->separators[1];
+        char *out = buffer_room(&writer->bytes, smaller(count, 64) * NUMBER_ROOM + 32);
+        for (; i < smaller(count, 64) && cells[i].type != CELL_TEXT; i++, separator = later) {
+            out = copy_padded(out, (Text){cells[i].bytes, cells[i].length});
             *out++ = separator;
         }
         buffer_end_at(&writer->bytes, out);
-        writer->column = writer->key_columns + count;
+        writer->column += i;
     }
-    row_end(writer);
+    for (; i < count; i++) row_cell(writer, cells[i]);
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "mrtool/input/options.h"
 #include "mrtool/input/schema.h"
+#include "mrtool/value/column.h"
 
 typedef enum {
     NEED_NEVER,
@@ -11,14 +12,6 @@ typedef enum {
     NEED_IF_FOUND,
     NEED_ALWAYS,
 } Need;
-
-/* What the values must be, from the least demand to the greatest. */
-typedef enum {
-    READS_ANY_TEXT, /* of which only those of --missing are missing */
-    READS_TEXT,
-    READS_NUMBERS_OR_TIMES,
-    READS_NUMBERS,
-} Reads;
 
 /* Where the columns stand in the files of the job's Hadoop original. */
 typedef struct {
@@ -70,6 +63,9 @@ static inline bool selects_all(const Request *request, Role role) {
 
 /* From 1, or from the end if negative; 0 for a selector that is no position. */
 int selector_position(Text selector);
+
+/* Whether a flag's selector could have chosen a column that another run read. */
+bool selector_could_be(Text selector, const SchemaColumn *column);
 
 /* The place of the first byte that could start a condition's operator, from `from` on; else the length. */
 size_t find_operator(Text selector, size_t from);

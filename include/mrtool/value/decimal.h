@@ -6,11 +6,11 @@
 #include "mrtool/base/vector.h"
 
 enum {
-    DECIMAL_DIGITS = 38,       /* the most that a number may have */
-    DECIMAL_POWER_LIMIT = 400, /* magnitudes run from 1e-400 to 1e400 */
-    /* No digit of a number, or of a sum of 2^64 of them, lies further than this from the point. */
-    DECIMAL_REACH = 450,
-    NUMBER_ROOM = 1216, /* enough to print any number, sum or mean */
+    DECIMAL_DIGITS = 38,           /* the most that a number may have */
+    DECIMAL_POWER_LIMIT = 400,     /* magnitudes run from 1e-400 to 1e400 */
+    DECIMAL_REACH = 450,           /* no digit of a number lies further than this from the point... */
+    SUM_REACH = 2 * DECIMAL_REACH, /* ...and none of a sum of their products further than this */
+    NUMBER_ROOM = 1280,            /* enough to print any result */
 };
 
 /* coefficient × 10^exponent. It keeps the zeros that were typed: 1.50 is 150 × 10^-2. */
@@ -94,7 +94,7 @@ HOT_INLINE void decimal_pack(Buffer *out, Decimal number) {
 
 HOT_INLINE Decimal decimal_unpack(Unpacker *in) {
     Int128 coefficient = unpack_signed(in), exponent = unpack_signed(in);
-    in->broken |= magnitude_of(exponent) > DECIMAL_REACH;
+    in->broken |= magnitude_of(exponent) > SUM_REACH;
     return (Decimal){coefficient, in->broken ? 0 : (int32_t)exponent};
 }
 

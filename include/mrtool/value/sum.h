@@ -1,7 +1,7 @@
 /* Sum: an exact total of decimals, the same in any order of addition. All zeros is zero.
  *
- * It is a 128-bit coefficient for as long as that holds it, and then a fixed-point number that covers the
- * whole range of decimals. That wide form lives in an arena which the caller supplies. */
+ * It is a 128-bit coefficient for as long as that holds it, and then a fixed-point number of as many limbs as
+ * it needs. That wide form lives in an arena which the caller supplies. */
 #ifndef MRTOOL_VALUE_SUM_H
 #define MRTOOL_VALUE_SUM_H
 
@@ -19,7 +19,7 @@ typedef struct __attribute__((packed, aligned(4))) {
     int32_t exponent; /* SUM_IS_WIDE says that `wide` is in use */
 } Sum;
 
-enum { SUM_IS_WIDE = 1 << 20, SUM_DIGITS_ROOM = 1024 };
+enum { SUM_IS_WIDE = 1 << 20, SUM_DIGITS_ROOM = 2 * SUM_REACH + 32 };
 
 void sum_add_rescaling(Sum *sum, Int128 coefficient, int exponent, Arena *arena);
 
@@ -42,13 +42,32 @@ HOT_INLINE void sum_add(Sum *sum, Decimal number, Arena *arena) {
 
 static inline bool sum_is_wide(const Sum *sum) { return sum->exponent == SUM_IS_WIDE; }
 
-void sum_add_sum(Sum *sum, const Sum *other, Arena *arena);
+static inline Sum sum_of(Decimal number) {
+    return (Sum){.coefficient = number.coefficient, .exponent = number.exponent};
+}
+
+void sum_add_long_product(Sum *sum, Decimal one, Decimal other, Arena *arena);
+
+HOT_INLINE void sum_add_product(Sum *sum, Decimal one, Decimal other, Arena *arena) {
+    int64_t left = (int64_t)one.coefficient, right = (int64_t)other.coefficient;
+    if (LIKELY(left == one.coefficient && right == other.coefficient))
+        sum_add(sum, (Decimal){(Int128)left * right, one.exponent + other.exponent}, arena);
+    else
+        sum_add_long_product(sum, one, other, arena);
+}
+
+/* Adds `factor` times `one`; or with `other`, and a factor of 1 or -1, times their product. */
+void sum_add_product_of_sums(Sum *sum, Int128 factor, const Sum *one, const Sum *other, Arena *arena);
+
+HOT_INLINE void sum_add_sum(Sum *sum, const Sum *other, Arena *arena) {
+    if (UNLIKELY(sum_is_wide(other)))
+        sum_add_product_of_sums(sum, 1, other, NULL, arena);
+    else
+        sum_add(sum, (Decimal){other->coefficient, other->exponent}, arena);
+}
 
 /* Returns a wide sum to the short form if it fits again, and says whether it did. */
 bool sum_narrow(Sum *sum);
-
-/* A copy that later additions to `sum` leave alone. */
-Sum sum_copy(const Sum *sum, Arena *arena);
 
 /* The magnitude as digits × 10^exponent, with no leading zero: zero has no digits. */
 typedef struct {
@@ -63,6 +82,25 @@ double sum_to_double(const Sum *sum);
 
 /* Needs NUMBER_ROOM bytes. */
 char *sum_print(char *out, const Sum *sum);
+
+/* A sum that values enter and leave, with its own memory for the wide form. All zeros is zero. */
+typedef struct {
+    Sum sum;
+    Arena arena;
+} RunningSum;
+
+Sum running_sum_settle(RunningSum *running, Arena *arena);
+
+/* Its value, which stays valid as long as `arena` does. */
+HOT_INLINE Sum running_sum_value(RunningSum *running, Arena *arena) {
+    if (UNLIKELY(sum_is_wide(&running->sum))) return running_sum_settle(running, arena);
+    return (Sum){.coefficient = running->sum.coefficient, .exponent = running->sum.exponent};
+}
+
+static inline void running_sum_clear(RunningSum *running) {
+    if (UNLIKELY(sum_is_wide(&running->sum))) arena_reset(&running->arena);
+    running->sum = (Sum){0};
+}
 
 void sum_pack(Buffer *out, const Sum *sum);
 void sum_add_packed(Sum *sum, Unpacker *in, Arena *arena);

@@ -1,16 +1,17 @@
 #include "mrtool/engine/read/scan.h"
 
-#include "mrtool/base/pipeline.h"
-#include "mrtool/engine/stage.h"
-#include "mrtool/plan/bind/bind.h"
+#include "mrtool/engine/operator.h"
+#include "mrtool/engine/spill/stage.h"
 
 /* Small files share a task, so that each does not become a run of its own. */
 enum { PIECES_A_TASK = 128 };
 
+/* One request for a block, and what came of it. */
 typedef struct {
     Source *source; /* freed with its last request */
+    uint32_t file;
     BlockRequest request;
-    bool is_spare; /* its source had ended before it */
+    bool is_spare; /* it held nothing, and did not end its source */
     bool is_last;
     Report report;
 } Piece;
@@ -18,95 +19,112 @@ typedef struct {
 typedef ARRAY(Piece) Pieces;
 
 typedef struct {
+    Engine *engine;
     Buffer block;
     Reader reader;
-    Collector *collector;
+    Collector *collector; /* made for the first rows */
+    InputPosition position;
+    bool is_accepted; /* the piece's schema */
 } Worker;
 
 typedef struct {
-    const Plan *plan;
-    const Paths *paths;
+    Engine *engine;
     const Input *input;
-    Store *store;
-    InputStats *stats;
-    Progress *progress;
+    const Paths *paths;
     Worker **workers; /* each made when it first runs */
     Pieces *slots;
 
     size_t next_path;
     Source *source; /* the one being read, or NULL */
     uint64_t size_taken;
-} Scanning;
+} Scan;
 
-static Worker *worker_for(const Task *task) {
-    Scanning *scan = task->context;
-    Worker **worker = &scan->workers[task->worker];
-    if (!*worker) {
-        *worker = allocate_zeroed(1, sizeof **worker);
-        (*worker)->collector =
-            (scan->plan->job->fold ? new_fold_collector : new_scan_collector)(scan->plan, scan->store);
-    }
-    return *worker;
-}
-
-static void take_small_files(Scanning *scan, size_t size, Pieces *pieces) {
+static void take_small_files(Scan *scan, size_t size, Pieces *pieces) {
     const Paths *paths = scan->paths;
     for (; scan->next_path < paths->list.count && pieces->count < PIECES_A_TASK; scan->next_path++) {
         uint64_t file_size = paths->sizes[scan->next_path];
         if (file_size == 0 || file_size > size) return;
         Source *source = source_create(paths->list.items[scan->next_path], scan->input);
-        ARRAY_PUSH(*pieces, (Piece){.source = source, .request = source_request_all(source, file_size)});
+        ARRAY_PUSH(*pieces, (Piece){.source = source,
+                                    .file = (uint32_t)scan->next_path,
+                                    .request = source_request_all(source, file_size)});
         size -= file_size;
     }
 }
 
 static bool take_pieces(const Task *task) {
-    Scanning *scan = task->context;
+    Scan *scan = task->context;
     const Paths *paths = scan->paths;
     Pieces *pieces = &scan->slots[task->slot];
     /* A pipe is taken to hold four times what it has given so far. */
-    size_t size =
-        tuning_block_size(&scan->plan->tuning, paths->total_size ? paths->total_size : 4 * scan->size_taken);
+    size_t size = budget_block_size(&scan->engine->query->budget,
+                                    paths->total_size ? paths->total_size : 4 * scan->size_taken);
     scan->size_taken += size;
     if (!scan->source) take_small_files(scan, size, pieces);
     if (!scan->source && pieces->count == 0 && scan->next_path < paths->list.count)
         scan->source = source_create(paths->list.items[scan->next_path++], scan->input);
     if (scan->source) {
         BlockRequest request = source_request(scan->source, size);
-        ARRAY_PUSH(*pieces, (Piece){.source = scan->source, .request = request});
+        ARRAY_PUSH(
+            *pieces,
+            (Piece){.source = scan->source, .file = (uint32_t)scan->next_path - 1, .request = request});
         if (request.is_last) scan->source = NULL;
     }
     return scan->source || scan->next_path < paths->list.count;
 }
 
-static void read_piece(const Scanning *scan, Worker *worker, Piece *piece) {
+static Collector *collector_for(void *context, const Schema *schema) {
+    Worker *worker = context;
+    if (!worker->is_accepted) worker->is_accepted = engine_accepts(worker->engine, schema);
+    if (worker->is_accepted && !worker->collector)
+        worker->collector = worker->engine->query->operation->new_collector(worker->engine);
+    return worker->is_accepted ? worker->collector : NULL;
+}
+
+static void collect(void *context, const Batch *batch) {
+    Worker *worker = context;
+    Collector *collector = collector_for(worker, batch->schema);
+    if (collector) collector->add_batch(collector, batch, worker->position);
+    worker->position.row += batch->count;
+}
+
+static void read_piece(Worker *worker, Piece *piece) {
+    const Query *query = worker->engine->query;
     Block block = source_read(piece->source, piece->request, &worker->block);
-    const Layout *layout = piece->source->layout;
-    progress_add(scan->progress, block.bytes_read);
+    progress_add(worker->engine->progress, block.bytes_read);
     piece->is_last = block.is_last;
     piece->is_spare = block.text.length == 0 && !block.is_last;
     if (piece->is_spare) return;
-    if (scan->plan->stage > STAGE_MAP)
-        stage_read(scan->plan, block.text, worker->collector, &piece->report);
+    worker->position = (InputPosition){piece->file, piece->request.number, 0};
+    worker->is_accepted = false;
+    if (query->stage > STAGE_MAP)
+        stage_read(query, block.text, &piece->report, collector_for, worker);
     else
-        reader_read(&worker->reader, layout, block.text, block.is_file_end, &piece->report,
-                    worker->collector->add_batch, worker->collector);
+        reader_read(&worker->reader, piece->source->layout, block.text, block.is_file_end, &piece->report,
+                    collect, worker);
 }
 
 static void read_pieces(const Task *task) {
-    const Scanning *scan = task->context;
+    const Scan *scan = task->context;
     const Pieces *pieces = &scan->slots[task->slot];
-    Worker *worker = worker_for(task);
-    collector_start_block(worker->collector, task->ticket);
-    for (size_t i = 0; i < pieces->count; i++) read_piece(scan, worker, &pieces->items[i]);
-    if (worker->collector->end_block) worker->collector->end_block(worker->collector);
+    if (!scan->workers[task->worker]) scan->workers[task->worker] = allocate_zeroed(1, sizeof(Worker));
+    Worker *worker = scan->workers[task->worker];
+    worker->engine = scan->engine;
+    for (size_t i = 0; i < pieces->count; i++) read_piece(worker, &pieces->items[i]);
+    if (worker->collector && worker->collector->end_task) {
+        worker->collector->end_task(worker->collector, task);
+    } else if (collects_in_order(scan->engine->query)) {
+        pipeline_enter_order(task);
+        pipeline_leave_order(task);
+    }
 }
 
 static void account_for_pieces(const Task *task) {
-    const Scanning *scan = task->context;
+    const Scan *scan = task->context;
     Pieces *pieces = &scan->slots[task->slot];
-    for (Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
-        if (!piece->is_spare) input_stats_enter(scan->stats, piece->source, &piece->report, piece->is_last);
+    for (Piece *piece = pieces->items; piece < ARRAY_END(*pieces); piece++) {
+        if (!piece->is_spare)
+            input_stats_enter(&scan->engine->stats, piece->source, &piece->report, piece->is_last);
         report_free(&piece->report);
         if (piece->request.is_last) source_free(piece->source);
     }
@@ -114,39 +132,29 @@ static void account_for_pieces(const Task *task) {
 }
 
 static void retire_worker(const Task *task) {
-    Worker *worker = ((const Scanning *)task->context)->workers[task->worker];
+    Worker *worker = ((const Scan *)task->context)->workers[task->worker];
     if (!worker) return;
     buffer_free(&worker->block);
     reader_free(&worker->reader);
-    worker->collector->finish(worker->collector);
+    if (worker->collector) worker->collector->finish(worker->collector);
     free(worker);
 }
 
-void scan_input(const Plan *plan, const Paths *paths, Store *store, InputStats *stats, Progress *progress) {
-    SharedLayout shared = {0};
-    Input input = {&plan->request.options, bind_request, &plan->request, RECORD_LIMIT, NULL};
-    if (plan->stage > STAGE_MAP) input = stage_input(&plan->request.options);
-    if (plan->request.options.layout_from) {
-        shared_layout_load(&shared, &input);
-        input.shared = &shared;
-    }
-    size_t threads = plan->tuning.threads,
-           slots = threads * (plan->job->fold && !plan->rejects_file ? 16 : 2);
-    Scanning scan = {.plan = plan,
-                     .paths = paths,
-                     .input = &input,
-                     .store = store,
-                     .stats = stats,
-                     .progress = progress,
-                     .workers = allocate_zeroed(threads, sizeof(Worker *)),
-                     .slots = allocate_zeroed(slots, sizeof(Pieces))};
-    progress_phase(progress, "reading", paths->total_size);
-    pipeline_run(
-        &(Pipeline){&scan, threads, slots, take_pieces, read_pieces, account_for_pieces, retire_worker});
-    input_stats_finish(stats);
-    store_order_runs(store);
+void scan_input(Engine *engine, const Input *input, const Paths *paths) {
+    const Budget *budget = &engine->query->budget;
+    /* A worker stalls now and then to grow a table or seal a run, and more slots let the others get far
+     * meanwhile. But a slot may hold a whole block of rejected rows, or a wide schema. */
+    bool are_slots_small = !engine->stats.rejects && budget->greatest_block == budget->least_block;
+    size_t slots = budget->threads * (are_slots_small ? 16 : 2);
+    Scan scan = {.engine = engine,
+                 .input = input,
+                 .paths = paths,
+                 .workers = allocate_zeroed(budget->threads, sizeof(Worker *)),
+                 .slots = allocate_zeroed(slots, sizeof(Pieces))};
+    progress_phase(engine->progress, "reading", paths->total_size);
+    pipeline_run(&(Pipeline){&scan, budget->threads, slots, take_pieces, read_pieces, account_for_pieces,
+                             retire_worker});
     for (size_t i = 0; i < slots; i++) ARRAY_FREE(scan.slots[i]);
     free(scan.slots);
     free(scan.workers);
-    shared_layout_free(&shared);
 }

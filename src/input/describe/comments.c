@@ -88,7 +88,7 @@ void find_comments(Description *description, Table *table) {
     size_t kept = 0;
     settle_rule(description, table);
     bool is_mixed = table->syntax.opens_with_comments && !table->comment;
-    for (const SampleRow *row = rows->items; row < rows->items + rows->count; row++) {
+    for (const SampleRow *row = rows->items; row < ARRAY_END(*rows); row++) {
         char mark = mark_of(row->text, options);
         bool is_comment =
             mark && line_is_comment(&table->syntax, row->text, row_fits(row, table->syntax.width));

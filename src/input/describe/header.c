@@ -179,7 +179,7 @@ static size_t count_titles(const Description *description, const Table *table) {
 /* Accounts for the lines above the first record. Those that are neither filler nor listed are comments. */
 static void count_preamble(Table *table, Text text, SampleRows titles, SampleRows header) {
     RowCounts *counts = &table->syntax.preamble;
-    const SampleRow *listed = titles.items, *end = header.items + header.count;
+    const SampleRow *listed = titles.items, *end = ARRAY_END(header);
     Text rest = {text.bytes, table->syntax.preamble_length};
     for (Text line; (line = take_line(&rest)).length; counts->lines++) {
         while (listed < end && text_end(listed->text) <= line.bytes) listed++;

@@ -28,7 +28,7 @@ static uint64_t shape_of(Text text) {
 static bool comes_again(const SampleRow *line, size_t column, SampleRows below, bool by_shape) {
     Text field = line->fields[column];
     uint64_t shape = by_shape ? shape_of(field) : 0;
-    for (const SampleRow *row = below.items; row < below.items + below.count; row++) {
+    for (const SampleRow *row = below.items; row < ARRAY_END(below); row++) {
         Text other = sample_field(row, (int64_t)column);
         if ((text_equal(field, other) || (shape && shape == shape_of(other))) &&
             !text_equal(line_content(row->text), line_content(line->text)))

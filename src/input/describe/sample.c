@@ -57,7 +57,7 @@ size_t commonest_width(SampleRows rows, size_t least, size_t *score) {
     for (size_t width = least, next; width != SIZE_MAX; width = next) {
         size_t weight = 0;
         next = SIZE_MAX;
-        for (const SampleRow *row = rows.items; row < rows.items + rows.count; row++) {
+        for (const SampleRow *row = rows.items; row < ARRAY_END(rows); row++) {
             if (row->width == width) weight += weight_of(row);
             if (row->width > width) next = smaller(next, row->width);
         }

@@ -46,7 +46,7 @@ bool is_log_with_status(const Binding *binding) {
 bool log_varies_in_width(const Binding *binding) {
     SampleRows rows = binding->table->rows;
     size_t odd_rows = 0;
-    for (const SampleRow *row = rows.items; row < rows.items + rows.count; row++)
+    for (const SampleRow *row = rows.items; row < ARRAY_END(rows); row++)
         odd_rows +=
             row->filled_width != binding->table->syntax.width && is_http_status(sample_field(row, -1));
     return rows.count < 10 || odd_rows > 1;

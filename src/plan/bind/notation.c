@@ -107,7 +107,7 @@ static bool shows_decimal_comma(Text field) {
 
 static DecimalMark unsettled_mark(const Table *table) {
     if (table->syntax.dialect.separator == ';') return MARK_IN_DOUBT;
-    for (const SampleRow *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
+    for (const SampleRow *row = table->rows.items; row < ARRAY_END(table->rows); row++) {
         for (size_t field = 0; field < row->stored; field++) {
             Text text = sample_field(row, (int64_t)field);
             if (starts_like_number(text) && shows_decimal_comma(text)) return MARK_IN_DOUBT;

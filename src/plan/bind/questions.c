@@ -67,7 +67,7 @@ static void propose(Binding *binding, Role role) {
 static void append_role(const Binding *binding, Role role, Buffer *command) {
     const Choices *choices = &binding->choices[role];
     Buffer list = {0};
-    for (const Choice *choice = choices->items; choice < choices->items + choices->count; choice++) {
+    for (const Choice *choice = choices->items; choice < ARRAY_END(*choices); choice++) {
         Text name = choice->left.name;
         bool is_usable = name.length && name.length < 40 && !text_holds(name, ',') &&
                          !selector_position(name) && find_name(binding, name, true, false).count == 1 &&

@@ -1,0 +1,42 @@
+/* What sum and mean share: an exact sum and its count, over a group and over a window. */
+#ifndef MRTOOL_FUNCTIONS_SUMMATION_H
+#define MRTOOL_FUNCTIONS_SUMMATION_H
+
+#include "mrtool/functions/function.h"
+
+typedef struct {
+    Sum sum;
+    uint64_t count;
+} Summation;
+
+/* Its state is a Summation. */
+extern const Accumulator summation_accumulator;
+
+typedef struct {
+    RunningSum running;
+    uint64_t count;
+} MovingSum;
+
+static inline void moving_sum_clear(void *state) {
+    MovingSum *moving = state;
+    running_sum_clear(&moving->running);
+    moving->count = 0;
+}
+
+static inline void moving_sum_enter(void *state, const Slide *slide, const Decimal *number) {
+    (void)slide;
+    MovingSum *moving = state;
+    sum_add(&moving->running.sum, *number, &moving->running.arena);
+    moving->count++;
+}
+
+static inline void moving_sum_leave(void *state, const Slide *slide, const Decimal *number) {
+    (void)slide;
+    MovingSum *moving = state;
+    sum_add(&moving->running.sum, decimal_negated(*number), &moving->running.arena);
+    moving->count--;
+}
+
+void moving_sum_free(void *state);
+
+#endif

@@ -1,0 +1,48 @@
+/* Quotient: an exact sum over a whole number. Printing one, or its root, is the only place where mrtool
+ * rounds. */
+#ifndef MRTOOL_VALUE_QUOTIENT_H
+#define MRTOOL_VALUE_QUOTIENT_H
+
+#include "mrtool/value/sum.h"
+
+typedef struct {
+    Sum sum;
+    Uint128 divisor; /* not zero */
+} Quotient;
+
+enum {
+    SIGNIFICANT_DIGITS = 15,
+    PRECISION_DEFAULT = -1, /* 15 significant digits, or a whole number if that keeps more */
+    PRECISION_LIMIT = 400,
+};
+
+static inline TrailingZeros zeros_for(int precision) {
+    return precision == PRECISION_DEFAULT ? DROP_ZEROS : KEEP_ZEROS;
+}
+
+/* These round to `precision` decimals, halves away from zero, and return false if that takes the long way. */
+bool quotient_round(const Quotient *quotient, int precision, Decimal *rounded);
+bool root_round(const Quotient *quotient, int precision, Decimal *rounded);
+
+/* Neighbouring quotients mostly have the same magnitude, so the decimal places of one are tried for the next.
+ * They are right if the result has SIGNIFICANT_DIGITS before it is rounded. */
+HOT_INLINE bool quotient_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded) {
+    unsigned shift = (unsigned)(places + quotient->sum.exponent);
+    int64_t word = (int64_t)quotient->sum.coefficient;
+    uint64_t sign = (uint64_t)(word >> 63), divisor = (uint64_t)quotient->divisor;
+    if (shift > 19 || places > 19 || word != quotient->sum.coefficient || divisor != quotient->divisor)
+        return false;
+    Uint128 dividend = (Uint128)(((uint64_t)word ^ sign) - sign) * powers_of_ten[shift];
+    Uint128 least = (Uint128)divisor * powers_of_ten[SIGNIFICANT_DIGITS - 1];
+    if (dividend >= 10 * least || (precision == PRECISION_DEFAULT && dividend < least)) return false;
+    dividend += divisor / 2;
+    uint64_t magnitude = dividend >> 64 ? (uint64_t)(dividend / divisor) : (uint64_t)dividend / divisor;
+    *rounded = (Decimal){(int64_t)((magnitude ^ sign) - sign), -places};
+    return true;
+}
+
+/* The long way, a digit at a time. Each needs NUMBER_ROOM bytes. */
+char *quotient_print(char *out, const Quotient *quotient, int precision);
+char *root_print(char *out, const Quotient *quotient, int precision);
+
+#endif

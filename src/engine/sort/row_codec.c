@@ -1,0 +1,97 @@
+#include "mrtool/engine/sort/row_codec.h"
+
+RowCodec codec_for_windows(const Schema *schema) {
+    size_t values = schema->counts[ROLE_VALUE];
+    bool are_text = values && schema_columns(schema, ROLE_VALUE)->kind == KIND_TEXT;
+    return (RowCodec){.time_count = schema->counts[ROLE_TIME],
+                      .number_count = are_text ? 0 : values,
+                      .text_count = (are_text ? values : 0) + schema->counts[ROLE_KEEP] +
+                                    (schema->passing != PASS_NOTHING),
+                      .has_text_values = are_text};
+}
+
+RowCodec codec_for_sorting(bool is_reversed) {
+    return (RowCodec){.text_count = 1, .sorts_by_value = true, .is_reversed = is_reversed};
+}
+
+/* The batch's values and kept columns lie side by side. */
+HOT_INLINE Text text_in_batch(const RowCodec *codec, const Batch *batch, size_t index, size_t row) {
+    if (batch->rows && index + 1 == codec->text_count) return batch->rows[row];
+    return (codec->has_text_values ? batch->values : batch->kept)[index].texts[row];
+}
+
+static inline char *store_half_word(char *out, uint32_t half) { return copy_bytes(out, &half, sizeof half); }
+
+HOT_INLINE void write_texts(const RowCodec *codec, const Batch *batch, size_t row, char *ends) {
+    char *texts = ends + (codec->text_count - 1) * sizeof(uint32_t), *out = texts;
+    for (size_t i = 0; i < codec->text_count; i++) {
+        Text text = text_in_batch(codec, batch, i, row);
+        out = copy_bytes(out, text.bytes, text.length);
+        bool is_missing = codec->has_text_values && batch->values + i < batch->kept &&
+                          batch->values[i].values[row].kind == KIND_MISSING;
+        if (i + 1 < codec->text_count) ends = store_half_word(ends, 2 * (uint32_t)(out - texts) + is_missing);
+    }
+}
+
+HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batch, size_t row,
+                                        SortEntry *entry, Arena *arena) {
+    size_t size = codec->time_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
+    for (size_t i = 0; i < codec->text_count; i++)
+        size += text_in_batch(codec, batch, i, row).length + (i ? sizeof(uint32_t) : 0);
+    bool is_unsorted = codec->sorts_by_value && !value_is_present(&batch->values->values[row]);
+    char *out = entry_make(entry, codec->sorts_by_value ? batch->values : batch->times,
+                           codec->sorts_by_value ? !is_unsorted : codec->time_count, row, codec->is_reversed,
+                           size, arena);
+    if (is_unsorted) entry->prefix = ORDER_OF_MISSING;
+    for (size_t i = 0; i < codec->time_count; i++)
+        out = store_half_word(out, value_shape(&batch->times[i].values[row]));
+    for (size_t i = 0; i < codec->number_count; i++) {
+        const Value *value = &batch->values[i].values[row];
+        out =
+            copy_bytes(out, value->kind == KIND_NUMBER ? &value->number : &(Decimal){0, EXPONENT_OF_MISSING},
+                       STORED_NUMBER);
+    }
+    if (codec->text_count) write_texts(codec, batch, row, out);
+}
+
+HOT_INLINE bool encode_short_number(const Value *value, const Value *time, SortEntry *entry) {
+    enum { COEFFICIENT_BITS = 63 - COEFFICIENT_SHIFT };
+    uint64_t order = time ? value_order(time) : 0, shape = time ? value_shape(time) : 0;
+    uint64_t places = (uint64_t) - (int64_t)value->number.exponent;
+    *entry = entry_inline(order, (uint64_t)value->number.coefficient << COEFFICIENT_SHIFT |
+                                     places << SHAPE_BITS | shape);
+    return ((Uint128)value->number.coefficient + ((uint64_t)1 << (COEFFICIENT_BITS - 1))) >>
+                   COEFFICIENT_BITS ==
+               0 &&
+           places >> PLACES_BITS == 0 && !order_has_remainder(order) && value->kind == KIND_NUMBER;
+}
+
+HOT_INLINE bool encode_short_text(const Value *value, Text text, bool is_reversed, SortEntry *entry) {
+    enum { SHORT_TEXT_LIMIT = 15 };
+    if (text.length - 1 >= SHORT_TEXT_LIMIT || !value_is_present(value)) return false;
+    Vector wanted = vector_load(leading_flags(text.length)),
+           codes = (vector_load(text.bytes) - BEFORE_FIRST_CHARACTER) & wanted;
+    uint64_t order = value_order(value);
+    *entry = entry_inline(is_reversed ? order_reversed(order) : order, vector_to_nibbles(codes));
+    return vector_mask(wanted & ~vector_at_most(codes - 1, 14)) == 0 && !order_has_remainder(order);
+}
+
+HOT_FUNCTION void codec_encode(const RowCodec *codec, const Batch *batch, size_t first, size_t count,
+                               SortEntry *entries, Arena *arena) {
+    const Value *values = batch->values->values + first,
+                *times = codec->time_count ? batch->times->values + first : NULL;
+    if (codec->sorts_by_value) {
+        const Text *texts = batch->rows + first;
+        const bool is_reversed = codec->is_reversed;
+        for (size_t i = 0; i < count; i++) {
+            if (UNLIKELY(!encode_short_text(&values[i], texts[i], is_reversed, &entries[i])))
+                encode_in_blob(codec, batch, first + i, &entries[i], arena);
+        }
+        return;
+    }
+    const bool may_be_short = codec->number_count == 1 && codec->time_count <= 1 && codec->text_count == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!may_be_short || !encode_short_number(&values[i], times ? &times[i] : NULL, &entries[i]))
+            encode_in_blob(codec, batch, first + i, &entries[i], arena);
+    }
+}

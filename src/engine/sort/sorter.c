@@ -1,0 +1,117 @@
+#include "mrtool/engine/sort/sorter.h"
+
+#include "mrtool/base/machine.h"
+#include "mrtool/engine/sort/radix_sort.h"
+
+void sorter_start(Sorter *sorter, Engine *engine) {
+    *sorter = (Sorter){.builder = run_builder_for(engine)};
+    key_table_start(&sorter->table, sizeof(size_t), machine_seed());
+}
+
+static size_t *row_count_of(char *state) { return (size_t *)(void *)state; }
+
+SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count) {
+    size_t start = sorter->rows.count;
+    sorter->rows.count += count;
+    ARRAY_RESERVE(sorter->rows, start + count);
+    if (!keys) return sorter->rows.items + start;
+    sorter->owners.count += count;
+    ARRAY_RESERVE(sorter->owners, start + count);
+    char **owners = sorter->owners.items + start;
+    key_table_find(&sorter->table, keys, count, owners);
+    for (size_t i = 0; i < count; i++) ++*row_count_of(owners[i]);
+    return sorter->rows.items + start;
+}
+
+/* A counting sort by key, which leaves each key's count at the end of its rows. */
+static void group_rows(Sorter *sorter, SortEntry *grouped) {
+    for (size_t i = 0, start = 0; i < sorter->table.count; i++) {
+        size_t *count = row_count_of(run_builder_state(&sorter->builder, &sorter->table, i)), size = *count;
+        *count = start;
+        start += size;
+    }
+    const SortEntry *rows = sorter->rows.items;
+    char *const *owners = sorter->owners.items;
+    for (size_t i = 0, count = sorter->rows.count; i < count; i++)
+        grouped[(*row_count_of(owners[i]))++] = rows[i];
+}
+
+/* Sorting and copying a key's blobs would miss the cache on each, so those of the next keys are asked for. */
+static void fetch_blobs(const SortEntry *rows, size_t *fetched, size_t end, size_t count) {
+    enum { LOOKAHEAD = 16 };
+    size_t next = larger(*fetched, end - smaller(end, LOOKAHEAD));
+    for (*fetched = smaller(end + LOOKAHEAD, count); next < *fetched; next++) entry_prefetch(rows[next]);
+}
+
+void sorter_clear(Sorter *sorter) {
+    key_table_clear(&sorter->table);
+    arena_reset(&sorter->blobs);
+    sorter->rows.count = sorter->owners.count = 0;
+}
+
+void sorter_seal(Sorter *sorter) {
+    RunBuilder *builder = &sorter->builder;
+    if (sorter->rows.count == 0) return;
+    if (sorter->table.count == 0) {
+        char *state;
+        key_table_find(&sorter->table, (Text[]){empty_text()}, 1, &state);
+        *row_count_of(state) = sorter->rows.count;
+    }
+    ARRAY_RESERVE(builder->scratch, sorter->rows.count);
+    run_builder_sort_keys(builder, &sorter->table, 0, sorter->table.count);
+    SortEntry *rows = sorter->rows.items, *scratch = builder->scratch.items;
+    if (sorter->table.count > 1) {
+        group_rows(sorter, scratch);
+        rows = scratch;
+        scratch = sorter->rows.items;
+    }
+    for (size_t i = 0, start = 0, end, fetched = 0; i < sorter->table.count; i++, start = end) {
+        end = *row_count_of(run_builder_state(builder, &sorter->table, i));
+        if (sorter->blobs.blocks) fetch_blobs(rows, &fetched, end, sorter->rows.count);
+        sort_rows(rows + start, end - start, scratch);
+        run_builder_write(builder, i, rows + start, end - start);
+    }
+    run_builder_end(builder, sorter->next_run++);
+    sorter_clear(sorter);
+}
+
+static void seal_and_release(Sorter *sorter) {
+    sorter_seal(sorter);
+    ARRAY_FREE(sorter->rows);
+    ARRAY_FREE(sorter->owners);
+    ARRAY_FREE(sorter->builder.keys);
+    ARRAY_FREE(sorter->builder.scratch);
+    arena_free(&sorter->blobs);
+    key_table_free(&sorter->table);
+}
+
+size_t sorter_size(const Sorter *sorter) {
+    return key_table_size(&sorter->table, KEYS_AT_ONCE) + arena_used(&sorter->blobs) +
+           (sorter->table.count + 2 * sorter->rows.count) * sizeof(SortEntry) +
+           sorter->owners.count * sizeof(char *);
+}
+
+void sorter_seal_if_full(Sorter *sorter) {
+    const Budget *budget = &sorter->builder.engine->query->budget;
+    if (sorter_size(sorter) + budget->greatest_block >= budget->sorter_memory) seal_and_release(sorter);
+}
+
+void sorter_keep_first(Sorter *sorter, size_t count, bool is_unique) {
+    ARRAY_RESERVE(sorter->builder.scratch, sorter->rows.count);
+    SortEntry *rows = sorter->rows.items;
+    sort_rows(rows, sorter->rows.count, sorter->builder.scratch.items);
+    Arena blobs = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < sorter->rows.count && kept < count; i++) {
+        if (!is_unique || kept == 0 || !entry_repeats(rows[kept - 1], rows[i]))
+            rows[kept++] = entry_copy(rows[i], &blobs);
+    }
+    sorter->rows.count = kept;
+    arena_free(&sorter->blobs);
+    sorter->blobs = blobs;
+}
+
+void sorter_finish(Sorter *sorter) {
+    seal_and_release(sorter);
+    run_builder_free(&sorter->builder);
+}
