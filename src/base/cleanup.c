@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* The output, the rejects, the chart and the progress line. */
@@ -10,6 +11,8 @@ static struct {
     _Atomic(void *) subject;
     void (*undo)(void *subject);
 } duties[4];
+
+static _Atomic pid_t children[CHILD_LIMIT];
 
 static atomic_bool has_succeeded;
 
@@ -27,7 +30,20 @@ void cleanup_forget(const void *subject) {
     }
 }
 
+static void replace_child(pid_t old, pid_t replacement) {
+    for (size_t i = 0; i < CHILD_LIMIT; i++) {
+        if (atomic_compare_exchange_strong(&children[i], &(pid_t){old}, replacement)) return;
+    }
+}
+
+void cleanup_remember_child(pid_t child) { replace_child(0, child); }
+void cleanup_forget_child(pid_t child) { replace_child(child, 0); }
+
 void cleanup_now(void) {
+    for (size_t i = 0; i < CHILD_LIMIT; i++) {
+        pid_t child = atomic_exchange(&children[i], 0);
+        if (child && kill(child, SIGKILL) == 0) waitpid(child, NULL, 0);
+    }
     for (size_t i = 0; i < COUNT_OF(duties); i++) {
         void *subject = duties[i].subject;
         if (subject) duties[i].undo(subject);
@@ -66,6 +82,8 @@ void cleanup_install(void) {
 #endif
     /* Past `ulimit -f` a write should fail with a message, like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    /* If the caller had it ignored, a child's status would be lost. */
+    signal(SIGCHLD, SIG_DFL);
 }
 
 sigset_t signals_hold(void) {

@@ -127,3 +127,9 @@ const char *find_last_byte(const char *bytes, char byte, size_t size) {
 }
 
 #endif
+
+#ifndef __linux__
+extern char **environ;
+#endif
+
+char **environment(void) { return environ; }

@@ -24,8 +24,10 @@ static void write_group(Buffer *out, const Job *job, OptionGroup group) {
 }
 
 static void write_overview(Buffer *out) {
-    buffer_print(out, "Usage: mrtool JOB [OPTION]... [FILE|DIR|-]...\nRuns a classic MapReduce job on CSV, "
-                      "TSV, blank-separated text or XML, exactly.\n\nJobs:\n");
+    buffer_print(
+        out,
+        "Usage: mrtool JOB [OPTION]... [FILE|DIR|-]...\nExact moving averages, summaries and sorts of CSV, "
+        "TSV, JSON Lines, access logs and XML.\n\nJobs:\n");
     for (const Job *const *job = all_jobs; *job; job++) {
         buffer_print(out, "  %-16s%s", (*job)->name, (*job)->summary);
         if ((*job)->alias) buffer_print(out, " (also: %s)", (*job)->alias);

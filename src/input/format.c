@@ -2,7 +2,7 @@
 
 #include "mrtool/input/describe/types.h"
 
-const Format *const all_formats[] = {&xml_format, &delimited_format, NULL};
+const Format *const all_formats[] = {&jsonl_format, &access_log_format, &xml_format, &delimited_format, NULL};
 
 const Format *choose_format(Text sample, const ReadOptions *options) {
     if (options->format) return options->format;

@@ -1,7 +1,7 @@
 #include "mrtool/input/paths.h"
 
 #include "mrtool/base/buffer.h"
-#include "mrtool/base/message.h"
+#include "mrtool/input/decompressor.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -53,8 +53,9 @@ void paths_expand(Paths *paths, const char *const *arguments, size_t count) {
                  "%s: a folder inside an input folder is not read (name it, or its files, as input)",
                  shown_name(paths->list.items[i]).string);
         }
-        is_size_known &= S_ISREG(status.st_mode);
-        paths->sizes[i] = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : UINT64_MAX;
+        bool has_size = S_ISREG(status.st_mode) && !compressed_extension_length(paths->list.items[i]);
+        is_size_known &= has_size;
+        paths->sizes[i] = has_size ? (uint64_t)status.st_size : UINT64_MAX;
         paths->total_size += (uint64_t)status.st_size;
     }
     if (!is_size_known) paths->total_size = 0;

@@ -31,6 +31,7 @@ void stream_report_cut(Stream *stream) {
 }
 
 void stream_close(Stream *stream) {
+    decompressor_stop(&stream->decompressor);
     if (stream->descriptor > STDIN_FILENO && close(stream->descriptor) != 0)
         stream_report_errno(stream, "close");
     if (stream->encoding) iconv_close(stream->converter);
@@ -38,6 +39,13 @@ void stream_close(Stream *stream) {
     buffer_free(&stream->ahead);
     *stream = (Stream){
         .descriptor = -1, .has_ended = true, .fault = stream->fault, .bytes_read = stream->bytes_read};
+}
+
+static void decompress(Stream *stream, const char *path) {
+    int file = stream->descriptor;
+    stream->descriptor = decompressor_start(&stream->decompressor, path, file, stream->fault);
+    stream->has_ended = stream->descriptor < 0;
+    close(file);
 }
 
 void stream_open(Stream *stream, const char *path, Error *fault) {
@@ -49,9 +57,13 @@ void stream_open(Stream *stream, const char *path, Error *fault) {
         stream_report_errno(stream, "open");
         return;
     }
-    if (S_ISREG(status.st_mode) && (!is_standard_stream(path) || lseek(stream->descriptor, 0, SEEK_CUR) == 0))
+    if (compressed_extension_length(path))
+        decompress(stream, path);
+    else if (S_ISREG(status.st_mode) &&
+             (!is_standard_stream(path) || lseek(stream->descriptor, 0, SEEK_CUR) == 0))
         stream->size = (uint64_t)status.st_size;
-    if (S_ISFIFO(status.st_mode)) widen_pipe(stream->descriptor);
+    else if (S_ISFIFO(status.st_mode))
+        widen_pipe(stream->descriptor);
 }
 
 static void read_raw(Stream *stream, Buffer *out, size_t size) {
@@ -62,6 +74,7 @@ static void read_raw(Stream *stream, Buffer *out, size_t size) {
     out->length += count;
     stream->bytes_read += count;
     stream->has_ended |= count < size;
+    if (count < size) decompressor_finish(&stream->decompressor, stream->fault);
     /* A log that was rotated by truncation must not pass for a complete one. */
     if (count < size && stream->bytes_read < stream->size && fstat(stream->descriptor, &status) == 0 &&
         (uint64_t)status.st_size < stream->size)

@@ -103,7 +103,8 @@ static void print_moving(const Run *run, Rows all, const ModelRow *row) {
             Rows rows = window.rows;
             for (const char *const *name = run->functions; name < run->functions + run->function_count;
                  name++) {
-                const ModelRow *first = strcmp(*name, "ema") == 0 ? all.first : rows.first;
+                const ModelRow *first =
+                    strcmp(*name, "ema") == 0 && frame->length > 1 ? all.first : rows.first;
                 if (run->wants_full && !window.is_full)
                     buffer_print(run->out, "\t");
                 else

@@ -25,6 +25,9 @@ bool copy_access_lists(const char *path, int descriptor);
 /* `parent` is the status of the folder that holds `path`. */
 bool is_mount_point(const char *path, const struct stat *status, const struct stat *parent);
 
+/* For a child to inherit. */
+char **environment(void);
+
 /* The processors that this process may run on. */
 size_t allowed_processors(void);
 

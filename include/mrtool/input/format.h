@@ -94,7 +94,7 @@ struct Format {
     size_t (*loose_position)(const Cursor *cursor, size_t row);
 };
 
-extern const Format delimited_format, xml_format;
+extern const Format delimited_format, jsonl_format, access_log_format, xml_format;
 
 /* In the order in which they are tried. Ends with NULL. */
 extern const Format *const all_formats[];

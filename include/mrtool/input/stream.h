@@ -1,10 +1,11 @@
-/* Stream: the bytes of one file or pipe, converted to UTF-8 if an encoding is named.
- * A fault ends the stream and is kept, so that what came before it can be reported first. */
+/* Stream: the bytes of one file or pipe, decompressed if its name says so, and converted to UTF-8 if an
+ * encoding is named. A fault ends the stream and is kept, so that what came before it can be reported first.
+ */
 #ifndef MRTOOL_INPUT_STREAM_H
 #define MRTOOL_INPUT_STREAM_H
 
 #include "mrtool/base/buffer.h"
-#include "mrtool/base/message.h"
+#include "mrtool/input/decompressor.h"
 
 #include <iconv.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     Error *fault;        /* the owner's; its message does not name the file */
     uint64_t bytes_read; /* before conversion */
     uint64_t size;       /* of a regular file that is read from its start, when it was opened; else 0 */
+    Decompressor decompressor;
     const char *encoding;
     iconv_t converter;
     Buffer raw;   /* read but not yet converted */

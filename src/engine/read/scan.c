@@ -1,22 +1,8 @@
 #include "mrtool/engine/read/scan.h"
 
 #include "mrtool/engine/operator.h"
+#include "mrtool/engine/read/schedule.h"
 #include "mrtool/engine/spill/stage.h"
-
-/* Small files share a task, so that each does not become a run of its own. */
-enum { PIECES_A_TASK = 128 };
-
-/* One request for a block, and what came of it. */
-typedef struct {
-    Source *source; /* freed with its last request */
-    uint32_t file;
-    BlockRequest request;
-    bool is_spare; /* it held nothing, and did not end its source */
-    bool is_last;
-    Report report;
-} Piece;
-
-typedef ARRAY(Piece) Pieces;
 
 typedef struct {
     Engine *engine;
@@ -29,48 +15,14 @@ typedef struct {
 
 typedef struct {
     Engine *engine;
-    const Input *input;
-    const Paths *paths;
+    Schedule schedule;
     Worker **workers; /* each made when it first runs */
     Pieces *slots;
-
-    size_t next_path;
-    Source *source; /* the one being read, or NULL */
-    uint64_t size_taken;
 } Scan;
-
-static void take_small_files(Scan *scan, size_t size, Pieces *pieces) {
-    const Paths *paths = scan->paths;
-    for (; scan->next_path < paths->list.count && pieces->count < PIECES_A_TASK; scan->next_path++) {
-        uint64_t file_size = paths->sizes[scan->next_path];
-        if (file_size == 0 || file_size > size) return;
-        Source *source = source_create(paths->list.items[scan->next_path], scan->input);
-        ARRAY_PUSH(*pieces, (Piece){.source = source,
-                                    .file = (uint32_t)scan->next_path,
-                                    .request = source_request_all(source, file_size)});
-        size -= file_size;
-    }
-}
 
 static bool take_pieces(const Task *task) {
     Scan *scan = task->context;
-    const Paths *paths = scan->paths;
-    Pieces *pieces = &scan->slots[task->slot];
-    /* A pipe is taken to hold four times what it has given so far. */
-    size_t size = budget_block_size(&scan->engine->query->budget,
-                                    paths->total_size ? paths->total_size : 4 * scan->size_taken);
-    scan->size_taken += size;
-    if (!scan->source) take_small_files(scan, size, pieces);
-    if (!scan->source && pieces->count == 0 && scan->next_path < paths->list.count)
-        scan->source = source_create(paths->list.items[scan->next_path++], scan->input);
-    if (scan->source) {
-        BlockRequest request = source_request(scan->source, size);
-        ARRAY_PUSH(
-            *pieces,
-            (Piece){.source = scan->source, .file = (uint32_t)scan->next_path - 1, .request = request});
-        if (request.is_last) scan->source = NULL;
-    }
-    return scan->source || scan->next_path < paths->list.count;
+    return schedule_take(&scan->schedule, &scan->slots[task->slot]);
 }
 
 static Collector *collector_for(void *context, const Schema *schema) {
@@ -119,15 +71,17 @@ static void read_pieces(const Task *task) {
     }
 }
 
+static void account_for_piece(void *stats, Piece *piece) {
+    if (!piece->is_spare) input_stats_enter(stats, piece->source, &piece->report, piece->is_last);
+    report_free(&piece->report);
+    if (piece->request.is_last) source_free(piece->source);
+}
+
 static void account_for_pieces(const Task *task) {
-    const Scan *scan = task->context;
+    Scan *scan = task->context;
     Pieces *pieces = &scan->slots[task->slot];
-    for (Piece *piece = pieces->items; piece < ARRAY_END(*pieces); piece++) {
-        if (!piece->is_spare)
-            input_stats_enter(&scan->engine->stats, piece->source, &piece->report, piece->is_last);
-        report_free(&piece->report);
-        if (piece->request.is_last) source_free(piece->source);
-    }
+    for (size_t i = 0; i < pieces->count; i++)
+        schedule_return(&scan->schedule, &pieces->items[i], account_for_piece, &scan->engine->stats);
     pieces->count = 0;
 }
 
@@ -146,15 +100,16 @@ void scan_input(Engine *engine, const Input *input, const Paths *paths) {
      * meanwhile. But a slot may hold a whole block of rejected rows, or a wide schema. */
     bool are_slots_small = !engine->stats.rejects && budget->greatest_block == budget->least_block;
     size_t slots = budget->threads * (are_slots_small ? 16 : 2);
+    bool needs_order = engine->stats.rejects || collects_in_order(engine->query);
     Scan scan = {.engine = engine,
-                 .input = input,
-                 .paths = paths,
+                 .schedule = {input, paths, budget, needs_order ? 1 : budget->decompressors},
                  .workers = allocate_zeroed(budget->threads, sizeof(Worker *)),
                  .slots = allocate_zeroed(slots, sizeof(Pieces))};
     progress_phase(engine->progress, "reading", paths->total_size);
     pipeline_run(&(Pipeline){&scan, budget->threads, slots, take_pieces, read_pieces, account_for_pieces,
                              retire_worker});
     for (size_t i = 0; i < slots; i++) ARRAY_FREE(scan.slots[i]);
+    schedule_free(&scan.schedule);
     free(scan.slots);
     free(scan.workers);
 }

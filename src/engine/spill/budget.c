@@ -1,5 +1,6 @@
 #include "mrtool/engine/spill/budget.h"
 
+#include "mrtool/base/cleanup.h"
 #include "mrtool/base/machine.h"
 
 /* Each thread has buffers and partly filled blocks. Those of the first two fit the 32 MiB of grace. */
@@ -14,6 +15,8 @@ static size_t choose_threads(size_t memory, size_t asked) {
 Budget budget_choose(size_t memory, size_t threads, Consumers consumers) {
     if (memory == 0) memory = larger(machine_memory() / 2, LEAST_MEMORY);
     Budget budget = {.threads = choose_threads(memory, threads), .resident_memory = memory};
+    /* Their memory is their own, but xz and zstd can take this much each. */
+    budget.decompressors = clamped(memory / (128 * MEBIBYTE), 1, smaller(budget.threads, CHILD_LIMIT / 2));
     memory -= (larger(budget.threads, 2) - 2) * THREAD_OVERHEAD;
     size_t portion =
         memory / 8 * (consumers.has_sorter ? 6 : 7) / (consumers.hash_aggregates + consumers.has_sorter);

@@ -1,6 +1,8 @@
 #include "mrtool/plan/bind/bind.h"
 
 #include "mrtool/base/files.h"
+#include "mrtool/base/system.h"
+#include "mrtool/input/decompressor.h"
 #include "mrtool/input/describe/names.h"
 #include "mrtool/input/paths.h"
 #include "mrtool/input/read/reader.h"
@@ -20,7 +22,8 @@ typedef struct {
 
 static Text file_key(const char *path, Arena *arena) {
     Text name = text_of(base_name(path));
-    const char *dot = strrchr(name.bytes, '.');
+    name.length -= compressed_extension_length(name.bytes);
+    const char *dot = find_last_byte(name.bytes, '.', name.length);
     return arena_copy(arena, dot && dot > name.bytes ? text_between(name.bytes, dot) : name);
 }
 

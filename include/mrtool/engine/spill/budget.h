@@ -8,6 +8,7 @@
 
 typedef struct {
     size_t threads;
+    size_t decompressors;               /* that may run side by side */
     size_t least_block, greatest_block; /* of input, in one task */
     size_t sorter_memory;               /* a worker's sorter seals a run when it holds this much */
     size_t local_table_size;            /* a worker's own hash table */
