@@ -1,9 +1,9 @@
-# make               builds ./mrtool
-# make deps test     installs cmocka if need be, and runs the tests
+# make               builds ./mrtool; V=1 prints the commands
+# make deps test     installs what the tests need, and runs the tests
 # make install       honours PREFIX and DESTDIR
 # The other targets are in src/README.md.
 
-VERSION := 1.0.0
+VERSION := 2.0.0
 
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
@@ -14,8 +14,16 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DMRTOOL_VERSION='"$(VERSION)"' -Iinclude
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-math-errno -pthread $(CPPFLAGS) $(CFLAGS)
-LDLIBS += -lm
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+
+# On these systems iconv is a library of its own.
+LIBRARIES := -lm
+ifneq ($(filter Darwin OpenBSD CYGWIN%,$(shell uname -s)),)
+LIBRARIES += -liconv
+endif
+
+# $(call step,WORD) before a command prints the word and the target in its place, unless V=1.
+step = $(if $(V),,@echo '  $(1) $@';)
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -27,11 +35,11 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(OBJECTS)
-	$(LINK) -o $@ $^ $(LDLIBS)
+	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) $(TEST_FLAGS) -MMD -MP -c -o $@ $<
+	$(call step,CC) $(COMPILE) $(TEST_FLAGS) -MMD -MP -c -o $@ $<
 
 # The objects follow a change of compiler or flags, except that an install takes what was built.
 SETTINGS = $(COMPILE) $(LDFLAGS)
@@ -46,7 +54,7 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM) mrtool-$(VERSION).tar.gz
 
 ROOT = $(DESTDIR)$(PREFIX)
-SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv requests.csv
+SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv requests.csv access.log app.jsonl
 COMPLETIONS := bash:bash-completion/completions/mrtool zsh:zsh/site-functions/_mrtool \
                fish:fish/vendor_completions.d/mrtool.fish
 

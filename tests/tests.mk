@@ -1,7 +1,7 @@
 # The targets for testing and measuring, included by the Makefile.
 
-.PHONY: deps test test-code test-cli test-limits test-asan test-tsan test-clang test-portable test-musl \
-        test-aarch64 test-install test-spark lint fuzz bench bench-peers
+.PHONY: deps test test-code test-cli test-limits test-asan test-tsan test-clang test-gcc-11 test-portable \
+        test-cross test-musl test-aarch64 test-install test-spark lint fuzz bench bench-peers
 
 TEST_INCLUDES := -Itests/support
 $(BUILD)/tests/%.o: TEST_FLAGS := $(TEST_INCLUDES)
@@ -12,13 +12,13 @@ CASE_RUNNER := $(BUILD)/tests/cli/run_cases
 WRAPPED := malloc realloc aligned_alloc read pread write pwrite fsync close rename exchange_names
 
 $(CODE_TESTS) $(CASE_RUNNER): %: %.o $(SUPPORT) $(OBJECTS)
-	$(LINK) $(WRAP_FLAGS) -o $@ $^ -lcmocka $(LDLIBS)
+	$(call step,LINK) $(LINK) $(WRAP_FLAGS) -o $@ $^ -lcmocka $(LIBRARIES) $(LDLIBS)
 
 $(BUILD)/tests/engine/test_faults: $(BUILD)/tests/engine/faults.o
 $(BUILD)/tests/engine/test_faults: WRAP_FLAGS := $(WRAPPED:%=-Wl,--wrap=%)
 
 deps:
-	@CC='$(CC)' sh tests/install-cmocka.sh
+	@CC='$(CC)' sh tests/install-deps.sh
 
 test: test-code test-cli test-limits
 
@@ -59,6 +59,16 @@ test-tsan:
 test-clang:
 	$(MAKE) $(call VARIANT,clang) CC=clang CFLAGS='-O3 -Werror' test
 
+test-gcc-11:
+	$(MAKE) $(call VARIANT,gcc-11) CC=gcc-11 CFLAGS='-O3 -Werror' test
+
+# zig brings the C headers of these systems.
+CROSS_TARGETS := aarch64-macos x86_64-freebsd
+test-cross: $(CROSS_TARGETS:%=compile-for-%)
+compile-for-%:
+	$(MAKE) $(call VARIANT,$*) CC='zig cc -target $*' CFLAGS='-O0 -Werror' \
+	    $(patsubst %.c,$(BUILD)/$*/%.o,src/main.c $(SOURCES))
+
 test-portable:
 	$(MAKE) $(call VARIANT,portable) CFLAGS='-O2 -Werror -DMRTOOL_PORTABLE' test-code test-cli
 
@@ -94,8 +104,8 @@ FUZZ_SECONDS ?= 600
 fuzz:
 	$(MAKE) $(call VARIANT,fuzz) CC=clang CFLAGS='$(ASAN) -fsanitize=fuzzer-no-link' $(FUZZERS:%=run-%)
 
-$(FUZZERS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/support/naive_scanner.o $(OBJECTS)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+$(FUZZERS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(filter $(BUILD)/tests/support/naive_%,$(SUPPORT)) $(OBJECTS)
+	$(call step,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 $(FUZZERS:%=run-%): run-%: $(BUILD)/%
 	mkdir -p $<.corpus
@@ -103,7 +113,7 @@ $(FUZZERS:%=run-%): run-%: $(BUILD)/%
 	    -print_funcs=0 -print_final_stats=1 $<.corpus data
 
 $(BUILD)/generate: $(BUILD)/tests/bench/generate.o
-	$(LINK) -o $@ $^
+	$(call step,LINK) $(LINK) -o $@ $^
 
 bench: $(PROGRAM) $(BUILD)/generate
 	python3 -B tests/bench/bench.py --mrtool $(PROGRAM) --build $(BUILD) $(BENCH)

@@ -1,9 +1,10 @@
 """Times mrtool beside DuckDB and Polars, checks that their rows agree, and prints Markdown tables.
 
-The sets are core, wide, scaling and spill; a workload's name runs it alone.
+The sets are core, wide, analysis, compressed, scaling and spill; a workload's name runs it alone.
 """
 
 import argparse
+import os
 import shlex
 import shutil
 import statistics
@@ -25,7 +26,7 @@ from timing import (
     size_of,
     time_in_turn,
 )
-from workloads import CORE, WIDE, Workload, with_flags
+from workloads import ANALYSIS, CORE, WIDE, Workload, with_flags
 
 ROOT = Path(__file__).resolve().parents[2]
 SPILLED = ["sma-shuffled", "range-sort", "version-diff", "mean-many-keys"]
@@ -112,6 +113,20 @@ def scaling(tools: Tools) -> None:
     print(f"The 15-row sample as a whole process: {ours:.2f} ms, and {cat:.2f} ms for cat.")
 
 
+def compressed(tools: Tools) -> None:
+    """A folder of gzipped logs, beside decompressing it on all the cores and keeping nothing."""
+    work = replace(ANALYSIS["access-clients"], files=12)
+    with scratch_folder() as folder:
+        logs = Path(shutil.copytree(input_for(tools, work), Path(folder, "logs")))
+        subprocess.run(["gzip", "-r", logs], check=True)
+        lines = {
+            "mrtool": mrtool_line(tools, work, logs, Path(folder, "mrtool")),
+            "gzip": f"printf '%s\\n' {logs}/* | xargs -n 1 -P {os.cpu_count()} gzip -dc > /dev/null",
+        }
+        ours, bare = (run.seconds for run in time_in_turn(lines, Path(folder), tools.runs).values())
+    print(f"\nTwelve gzipped logs: {ours:.2f} s, which is {ours / bare:.2f}x the {bare:.2f} s of gzip alone.")
+
+
 def duckdb_under_limit(tools: Tools, work: Workload) -> str:
     """Its time under 256 MB, or under the least doubling of that with which it finishes."""
     for limit in (256, 512, 1024, 2048, 4096) if tools.duckdb else ():
@@ -145,7 +160,9 @@ def find_peers(folder: Path) -> tuple[str | None, str | None]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", default=["core", "wide", "scaling"])
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", default=["core", "wide", "analysis", "compressed", "scaling"]
+    )
     parser.add_argument("--mrtool", type=Path, default=ROOT / "mrtool")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="holds the generator, peers and inputs")
     parser.add_argument("--runs", type=int, default=3)
@@ -157,8 +174,9 @@ def main() -> int:
     tools = Tools(
         options.mrtool.resolve(), build / "generate", build / "bench-inputs", *peers, options.runs, options.seed
     )
-    sets = {"core": CORE, "wide": WIDE} | {name: {name: work} for name, work in (CORE | WIDE).items()}
-    checks = {"scaling": scaling, "spill": spill}
+    sets = {"core": CORE, "wide": WIDE, "analysis": ANALYSIS}
+    sets |= {name: {name: work} for name, work in (CORE | WIDE | ANALYSIS).items()}
+    checks = {"compressed": compressed, "scaling": scaling, "spill": spill}
     if unknown := [name for name in options.names if name not in sets | checks]:
         parser.error(f"there is no {unknown[0]}; choose from {', '.join(sets | checks)}")
     works = {name: work for chosen in options.names for name, work in sets.get(chosen, {}).items()}

@@ -184,6 +184,49 @@ static void versions(Maker *maker) {
 }
 
 typedef struct {
+    Word client, path;
+    const char *agent;
+    uint64_t seconds, status, bytes;
+} Request;
+
+/* The clients have addresses from 198.18.0.0/15, which RFC 2544 sets aside for benchmarks. */
+static Request next_request(Maker *maker) {
+    static const char *const agents[] = {
+        "curl/8.9.1", "Go-http-client/2.0",
+        "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0",
+        "Mozilla/5.0 (Macintosh; Intel Mac OS X 14_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.1 "
+        "Safari/605.1.15"};
+    Request request = {.agent = agents[below(maker, 4)], .seconds = 1700000000 + maker->row / 20};
+    uint64_t key = skewed(maker, maker->keys), page = skewed(maker, 3000);
+    snprintf(request.client.text, sizeof request.client.text, "198.%" PRIu64 ".%" PRIu64 ".%" PRIu64,
+             18 + (key >> 16 & 1), key >> 8 & 255, key & 255);
+    snprintf(request.path.text, sizeof request.path.text, "/%.*s/%" PRIu64, (int)(3 + page % 6), "articles",
+             page);
+    request.status = below(maker, 20) ? 200 : 404 + 99 * below(maker, 2);
+    request.bytes = skewed(maker, 200000);
+    return request;
+}
+
+static void access_log(Maker *maker) {
+    Request request = next_request(maker);
+    printf("%s - - [%s +0000] \"GET %s HTTP/1.1\" %" PRIu64 " %" PRIu64 " \"%s\" \"%s\"\n",
+           request.client.text, time_word(request.seconds, "%d/%b/%Y:%T").text, request.path.text,
+           request.status, request.bytes, below(maker, 3) ? "-" : "https://www.example.com/", request.agent);
+}
+
+/* Some members come and go, so that no two neighbouring lines need be alike. */
+static void events(Maker *maker) {
+    Request request = next_request(maker);
+    printf("{\"time\": \"%s\", \"level\": \"%s\", ", time_word(request.seconds, "%FT%TZ").text,
+           request.status == 200 ? "info" : "error");
+    if (request.status != 200) printf("\"error\": \"upstream said \\\"no\\\"\\n\", ");
+    if (below(maker, 2)) printf("\"user\": %" PRIu64 ", \"tags\": [\"web\", \"eu\"], ", below(maker, 100000));
+    printf("\"req\": {\"client\": \"%s\", \"route\": \"%s\", \"agent\": \"%s\"}, \"cached\": false, \"ms\": "
+           "%s}\n",
+           request.client.text, request.path.text, request.agent, price(maker, request.bytes).text);
+}
+
+typedef struct {
     const char *name;
     void (*write_row)(Maker *maker);
     bool is_shuffled;
@@ -228,6 +271,8 @@ int main(int count, char **arguments) {
         {"sales", sales, false},
         {"traffic", traffic, false},
         {"versions", versions, true},
+        {"access", access_log, false},
+        {"events", events, false},
     };
     for (size_t i = 0; count == 5 && i < sizeof shapes / sizeof *shapes; i++) {
         if (strcmp(arguments[1], shapes[i].name) != 0) continue;

@@ -180,3 +180,125 @@ WIDE = {
         f"{POLARS_SALES}.sort('v', maintain_order=True)",
     ),
 }
+
+
+PRICE_TABLE = table("k VARCHAR,t DATE,v DOUBLE")
+POLARS_PRICES = "csv(k=pl.Categorical, t=pl.Date, v=pl.Float64).sort('k', 't')"
+READINGS = ("readings", 10 * MILLION, 400)
+
+
+def moving(flags: str, sql: list[str], polars: list[str], frame: str = "ROWS 19 PRECEDING") -> Workload:
+    """Each of `polars` is a method of the value's column."""
+    cells = ", ".join(f"{call} OVER (PARTITION BY k ORDER BY t {frame})" for call in sql)
+    columns = ", ".join(f"c{n}=pl.col('v').{call}.over('k')" for n, call in enumerate(polars))
+    return Workload(
+        PRICES,
+        f"sma {flags}",
+        f"SELECT k, t, {cells} FROM {PRICE_TABLE} ORDER BY k, t" if sql else None,
+        f"{POLARS_PRICES}.select('k', 't', {columns})",
+    )
+
+
+def grouped(data: tuple[str, int, int], aggregates: str, sql: str, polars: list[str]) -> Workload:
+    columns = ", ".join(f"c{n}=pl.col('v').{call}" for n, call in enumerate(polars))
+    return Workload(
+        data,
+        f"summary -k 1 -v 2 -a {aggregates}",
+        f"SELECT k, {sql} FROM {table('k VARCHAR,v DOUBLE')} GROUP BY k ORDER BY k",
+        f"csv(k=pl.String, v=pl.Float64).group_by('k').agg({columns}).sort('k')",
+    )
+
+
+def percentiles(data: tuple[str, int, int]) -> Workload:
+    ranks = [0.5, 0.95, 0.99]
+    sql = ", ".join(f"quantile_cont(v, {ranks})[{n + 1}]" for n in range(len(ranks)))
+    return grouped(data, "median,p95,p99", sql, [f"quantile({rank}, 'linear')" for rank in ranks])
+
+
+ACCESS = table(
+    "c VARCHAR,i VARCHAR,u VARCHAR,t VARCHAR,z VARCHAR,r VARCHAR,s INT,b BIGINT,f VARCHAR,a VARCHAR",
+    " ",
+    "header=false, quote='\"'",
+)
+POLARS_ACCESS = (
+    "pl.scan_csv('{i}', has_header=False, separator=' ', schema=dict(**dict.fromkeys('ciutzr', pl.String),"
+    " s=pl.Int32, b=pl.Int64, f=pl.String, a=pl.String))"
+)
+BANDS = moving(
+    "-w 20 -a mean,pstdev",
+    ["avg(v)", "stddev_pop(v)"],
+    ["rolling_mean(20, min_samples=1)", "rolling_std(20, min_samples=1, ddof=0)"],
+)
+SPREAD = grouped(
+    READINGS,
+    "count,sum,min,max,stdev",
+    "count(v), sum(v), min(v), max(v), stddev(v)",
+    ["count()", "sum()", "min()", "max()", "std()"],
+)
+
+ANALYSIS = {
+    "moving-bands": BANDS,
+    "moving-bands-pipes": replace(BANDS, is_piped=True),
+    "moving-extremes": moving(
+        "-w 20 -a min,max", ["min(v)", "max(v)"], ["rolling_min(20, min_samples=1)", "rolling_max(20, min_samples=1)"]
+    ),
+    "moving-median-250": moving(
+        "-w 250 -a median", ["median(v)"], ["rolling_median(250, min_samples=1)"], "ROWS 249 PRECEDING"
+    ),
+    "moving-ema": moving("-w 20 -a ema", [], ["ewm_mean(span=20, adjust=False)"]),
+    "moving-centred": moving(
+        "-w 21 --center",
+        ["avg(v)"],
+        ["rolling_mean(21, min_samples=1, center=True)"],
+        "ROWS BETWEEN 10 PRECEDING AND 10 FOLLOWING",
+    ),
+    "moving-months": moving("-w 3mo -a max", [], ["rolling_max_by('t', '3mo')"]),
+    "summary": SPREAD,
+    "summary-pipes": replace(SPREAD, is_piped=True),
+    "percentiles": percentiles(READINGS),
+    "percentiles-many-keys": percentiles(("readings", 5 * MILLION, 500_000)),
+    "percentiles-hot-key": percentiles(("hot-readings", 10 * MILLION, 100_000)),
+    "distinct": grouped(READINGS, "distinct", "count(DISTINCT v)", ["n_unique()"]),
+    "monthly-bars": Workload(
+        PRICES,
+        "summary -k 1,2:month -t 2 -v 3 -a first,max,min,last",
+        "SELECT k, strftime(m, '%Y-%m'), a, b, c, d FROM (SELECT k, date_trunc('month', t) m, arg_min(v, t) a, max(v) b,"
+        f" min(v) c, arg_max(v, t) d FROM {PRICE_TABLE} GROUP BY k, m) ORDER BY k, m",
+        f"{POLARS_PRICES}.group_by('k', m=pl.col('t').dt.truncate('1mo'), maintain_order=True).agg(a=pl.col('v').first(),"
+        " b=pl.col('v').max(), c=pl.col('v').min(), d=pl.col('v').last()).with_columns(pl.col('m').dt.strftime('%Y-%m'))",
+    ),
+    "where": Workload(
+        READINGS,
+        "mean -k 1 -v 2 --where 2>500",
+        f"SELECT k, avg(v) FROM {table('k VARCHAR,v DOUBLE')} WHERE v > 500 GROUP BY k ORDER BY k",
+        "csv(k=pl.String, v=pl.Float64).filter(pl.col('v') > 500).group_by('k').agg(pl.col('v').mean()).sort('k')",
+    ),
+    "top": Workload(
+        ("integers", 20 * MILLION, 1),
+        "range-sort -r --top 100",
+        f"SELECT v FROM {table('v BIGINT')} ORDER BY v DESC LIMIT 100",
+        "csv(v=pl.Int64).sort('v', descending=True).head(100)",
+    ),
+    "access-clients": Workload(
+        ("access", 3 * MILLION, 100_000),
+        "summary -k client -v bytes -a count,sum",
+        f"SELECT c, count(b), sum(b) FROM {ACCESS} GROUP BY c ORDER BY c",
+        f"{POLARS_ACCESS}.group_by('c').agg(n=pl.len(), b=pl.col('b').sum()).sort('c')",
+    ),
+    "access-hours": Workload(
+        ("access", 3 * MILLION, 100_000),
+        "mean -k time:hour -v status>=500",
+        "SELECT strftime(h, '%Y-%m-%dT%H:%MZ'), e FROM (SELECT date_trunc('hour', strptime(t, '[%d/%b/%Y:%H:%M:%S')) h,"
+        f" avg((s >= 500)::INT) e FROM {ACCESS} GROUP BY h) ORDER BY h",
+        f"{POLARS_ACCESS}.group_by(pl.col('t').str.to_datetime('[%d/%b/%Y:%H:%M:%S').dt.truncate('1h'))"
+        ".agg((pl.col('s') >= 500).mean()).sort('t').with_columns(pl.col('t').dt.strftime('%Y-%m-%dT%H:%MZ'))",
+    ),
+    "json-routes": Workload(
+        ("events", 2 * MILLION, 100_000),
+        "summary -k req.route -v ms -a median --where level=info",
+        "SELECT req.route k, median(ms) FROM read_ndjson('{i}', columns={level:'VARCHAR', req:'STRUCT(route VARCHAR)',"
+        " ms:'DOUBLE'}) WHERE level = 'info' GROUP BY k ORDER BY k",
+        "pl.scan_ndjson('{i}', schema=dict(level=pl.String, req=pl.Struct(dict(route=pl.String)), ms=pl.Float64))"
+        ".filter(level='info').group_by(pl.col('req').struct.field('route')).agg(pl.col('ms').median()).sort('route')",
+    ),
+}

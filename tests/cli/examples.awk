@@ -4,6 +4,12 @@
 
 BEGIN { print "The examples in the documents." }
 
+# The last column of a table may be a command too, which must succeed.
+FILENAME ~ /\.md$/ && match($0, /`mrtool [^`]*` \|$/) {
+    printf "\n== %s, line %d\n", FILENAME, FNR
+    printf "$ ln -s \"$ROOT/data\" data && %s > out 2> notes && test -s out\n", substr($0, RSTART + 1, RLENGTH - 4)
+}
+
 /^```$/ || /^\.EE$/ { inside = 0 }
 
 inside && FILENAME ~ /\.1$/ {

@@ -227,7 +227,7 @@ static void finish_layout(const Builder *builder) {
     }
     /* In a log the status follows the last value, and the key comes before the first. */
     if (layout->width_rule == WIDTH_FREE_BEFORE_STATUS) layout->least_width += 2;
-    schema->has_header = builder->binding->table->has_header;
+    schema->has_header = builder->binding->table->has_header || builder->layout->syntax.format->line_passing;
     if (request->roles->passes_rows) name_passing_fields(builder);
     layout->keeps_missing = request->roles->keeps_missing;
     layout->inspects_every_line = must_inspect_every_line(builder);
