@@ -1,14 +1,18 @@
-"""Runs an mrtool job on Apache Spark 3.4 or later.
+"""Runs an mrtool job on Apache Spark 3.4 or later, with Python 3.10 and Java 11 or later.
 
 usage: spark-submit [SPARK OPTION]... mrtool_spark.py JOB [OPTION]... INPUT... OUTPUT
 
 OUTPUT is a new folder. Its parts, read in order, hold the rows of the same job run in one process.
 --parts N asks for up to N of them. The program is $MRTOOL, else the one beside this file's folder or on PATH.
+In cluster deploy mode, ship mrtool_task.py with --py-files.
 """
+
+from __future__ import annotations
 
 import base64
 import bisect
 import getopt
+import inspect
 import json
 import os
 import re
@@ -25,14 +29,19 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from pyspark import RDD, SparkFiles, StorageLevel
+import mrtool_task
+from pyspark import RDD, SparkFiles, StorageLevel, TaskContext
 from pyspark.sql import SparkSession
 
 HERE = Path(__file__).resolve().parent
 MEBIBYTE = 1 << 20
 FAILURE = re.compile(r"MrtoolFailure: (mrtool: .*)")
 # These name files of one machine, or are the driver's to set.
-REFUSED = {"output", "out-dir", "rejects", "plot", "stage", "shard", "layout-from", "explain", "help", "version"}
+REFUSED = {"output", "out-dir", "rejects", "plot", "explain", "help", "version"}
+REFUSED |= {"stage", "shard", "layout-from", "last-split"}
+LEAST_PYTHON, LEAST_JAVA = (3, 10), 11
+# It fits the 384 MiB that Spark by default leaves beside an executor's heap.
+TASK_MEMORY = "256M"
 
 
 class MrtoolFailure(Exception):
@@ -53,6 +62,7 @@ class InputFile:
     path: str
     name: str
     offset: int  # the size of the files before it, so that a place in the whole input can number a split
+    size: int
     head: bytes
 
 
@@ -80,7 +90,7 @@ def read_command(arguments: list[str]) -> Command:
     if len(arguments) < 3:
         raise refuse(str(__doc__).split("\n\n")[1])
     program, job = find_program(), arguments[0]
-    table = re.findall(r"^  (?:-(\w),|   ) --([a-z-]+)( [A-Z]+\b)?", run_here(program, [job, "--help"]), re.MULTILINE)
+    table = re.findall(r"  (?:-(\w), )?--([a-z-]+)( [A-Z]+\b)?", run_here(program, [job, "--help"]))
     letters = "".join(letter + ":" * bool(argument) for letter, _, argument in table if letter)
     try:
         found, paths = getopt.gnu_getopt(arguments[1:], letters, [name + "=" * bool(a) for _, name, a in table])
@@ -161,8 +171,9 @@ def survey(command: Command, files: Files) -> list[InputFile]:
     for status in (status for name in command.inputs for status in files.statuses(name)):
         path = status.getPath()
         head = files.head(path, int(skipped) if skipped.isdecimal() else 0)
-        settle_layout(command, path.getName(), head)
-        found.append(InputFile(path.toString(), path.getName(), offset, head))
+        plain_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", path.getName())  # the head is decompressed
+        settle_layout(command, plain_name, head)
+        found.append(InputFile(path.toString(), plain_name, offset, status.getLen(), head))
         offset += status.getLen()
     if len({file.path for file in found}) < len(found):
         raise refuse("a file is named twice, and Spark would read it once")
@@ -177,7 +188,14 @@ def data_lines(lines: Iterable[bytes]) -> Iterator[str]:
 
 def task_lines(program: str, words: list[str], lines: Iterable[bytes], **details: object) -> Iterator[str]:
     """One run of mrtool, in the words of mrtool_task.py."""
-    yield "@" + json.dumps({"command": [SparkFiles.get(program), *words], **details})
+    # These come first, so that the user's own replace them.
+    task = TaskContext.get()
+    defaults = [
+        f"--threads={task.cpus() if task else 1}",
+        f"--memory={TASK_MEMORY}",
+        f"--temp-dir={SparkFiles.getRootDirectory()}",
+    ]
+    yield "@" + json.dumps({"command": [SparkFiles.get(program), words[0], *defaults, *words[1:]], **details})
     yield from data_lines(lines)
     yield "."
 
@@ -205,7 +223,7 @@ def piped(tasks: "RDD[str]") -> "RDD[str]":
                 raise
             raise MrtoolFailure(message) from None
 
-    launcher = shlex.join([tasks.context.pythonExec, "-c", (HERE / "mrtool_task.py").read_text()])
+    launcher = shlex.join([tasks.context.pythonExec, "-c", inspect.getsource(mrtool_task)])
     printed = tasks.mapPartitions(guarded).pipe(launcher, {"PATH": os.environ["PATH"]}, checkCode=True)
     return printed.mapPartitions(without_messages)
 
@@ -215,18 +233,25 @@ def map_stage(spark: SparkSession, command: Command, inputs: list[InputFile]) ->
         return spark.sparkContext.emptyRDD()
     program, words = command.program.name, command.words
     # Plain tuples, because a broadcast cannot carry this script's classes.
-    by_path = spark.sparkContext.broadcast({file.path: (file.name, file.offset, file.head) for file in inputs})
+    by_path = spark.sparkContext.broadcast(
+        {file.path: (file.name, file.offset, file.size, file.head) for file in inputs}
+    )
 
     def tasks(rows: Iterable[Any]) -> Iterator[str]:
-        for (uri, start), split in groupby(rows, lambda row: (row[0], row[1])):
-            name, offset, head = by_path.value[unquote(uri).replace(":///", ":/", 1)]
-            flags = ["--stage=map", f"--shard={offset + start}"]
+        for (uri, start, length), split in groupby(rows, lambda row: row[:3]):
+            name, offset, size, head = by_path.value[unquote(uri).replace(":///", ":/", 1)]
+            flags = ["--stage=map", f"--shard={offset + start}"] + ["--last-split"] * (start + length >= size)
             details = {"name": name, "start": start, "head": base64.b64encode(head).decode()}
-            yield from task_lines(program, words + flags, (row[2] for row in split), **details)
+            yield from task_lines(program, words + flags, (row[3] for row in split), **details)
 
     # As binary, the lines keep bytes that are not UTF-8.
     paths = [re.sub(r"([][*?{}\\])", r"\\\1", file.path) for file in inputs]
-    columns = "_metadata.file_path", "_metadata.file_block_start", "cast(value as binary)"
+    columns = (
+        "_metadata.file_path",
+        "_metadata.file_block_start",
+        "_metadata.file_block_length",
+        "cast(value as binary)",
+    )
     return piped(spark.read.text(paths).selectExpr(*columns).rdd.mapPartitions(tasks))
 
 
@@ -245,7 +270,7 @@ def reduce_stage(spark: SparkSession, command: Command, lines: "RDD[str]", folde
     program, words = command.program.name, [*command.words, "--stage=reduce"]
     printed = piped(lines.mapPartitions(lambda part: task_lines(program, words, map(str.encode, part))))
     rows = printed.filter(lambda line: line.startswith("=")).map(lambda line: (base64.b64decode(line[1:])[:-1],))
-    spark.createDataFrame(rows, "rows binary").selectExpr("cast(rows as string)").write.text(folder)
+    spark.createDataFrame(rows, "rows binary").selectExpr("cast(rows as string)").write.text(folder, compression="none")
 
 
 def run(spark: SparkSession, command: Command, files: Files, temporary: str) -> None:
@@ -259,14 +284,23 @@ def run(spark: SparkSession, command: Command, files: Files, temporary: str) -> 
         sys.exit("mrtool: the input has no usable records, and --fail-empty was given")
     if "stats" in command.own:
         print(f"mrtool: {printed.getNumPartitions()} map tasks", file=sys.stderr)
-    parts = int(command.own.get("parts", max(printed.getNumPartitions(), 1)))
+    # Each reducer would print its own first rows.
+    parts = 1 if "top" in command.own else int(command.own.get("parts", max(printed.getNumPartitions(), 1)))
     reduce_stage(spark, command, shuffle(lines, parts), temporary)
     files.publish(temporary, command.output)
+
+
+def check_versions(spark: SparkSession) -> None:
+    context: Any = spark.sparkContext
+    java = float(context._jvm.java.lang.System.getProperty("java.specification.version"))
+    if sys.version_info < LEAST_PYTHON or java < LEAST_JAVA:
+        sys.exit("mrtool: the Spark driver needs Python 3.10 and Java 11, or later")
 
 
 def main() -> None:
     command = read_command(sys.argv[1:])
     spark = SparkSession.builder.appName(f"mrtool {command.words[0]}").getOrCreate()
+    check_versions(spark)
     files = Files(spark)
     system, output = files.locate(command.output)
     if system.exists(output):

@@ -72,6 +72,8 @@ static void complete_stage(Command *command) {
                   "mapreduce_task_partition is not a whole number; give --shard");
     }
     request->is_split = plan->query.stage == STAGE_MAP || request->layout_from;
+    request->is_inner_split =
+        request->is_split && !command->is_last_split && (request->layout_from || command->has_shard || task);
     request->is_later_split = plan->query.stage == STAGE_MAP && plan->query.shard > 0;
     if (plan->query.stage <= STAGE_MAP) return;
     refuse_if(command->action == ACTION_EXPLAIN, "stage lines have no layout to explain");

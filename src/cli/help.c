@@ -2,25 +2,45 @@
 
 #include "mrtool/jobs/jobs.h"
 
-static void write_option(Buffer *out, const Option *option) {
-    enum { HELP_COLUMN = 26 };
-    size_t start = out->length;
-    if (option->letter)
-        buffer_print(out, "  -%c, ", option->letter);
-    else
-        buffer_print(out, "      ");
-    buffer_print(out, "--%s %s", option->name, option->argument ? option->argument : "");
-    buffer_print(out, "%*s%s\n", (int)(HELP_COLUMN - smaller(out->length - start, HELP_COLUMN - 1)), "",
-                 option->help);
+static void write_flag(Buffer *out, const Option *option) {
+    if (option->letter) buffer_print(out, "-%c, ", option->letter);
+    buffer_print(out, "--%s%s%s", option->name, option->argument ? " " : "",
+                 option->argument ? option->argument : "");
 }
 
-static void write_group(Buffer *out, const Job *job, OptionGroup group) {
-    static const char *const titles[GROUP_COUNT] = {
-        "Most runs need only these", "Reading (guessed for each file unless given)", "Writing", "Running"};
-    buffer_print(out, "\n%s:\n", titles[group]);
+/* The options that most runs need, and those that few jobs have. */
+static bool is_described(const Option *option) { return option->group == GROUP_COMMON || option->jobs; }
+
+static void write_described(Buffer *out, const Job *job) {
+    enum { HELP_COLUMN = 26 };
+    buffer_print(out, "\nOptions:\n");
     for (const Option *option = options; option->name; option++) {
-        if (option->group == group && (!job || job_has_option(job, option))) write_option(out, option);
+        if (job ? !is_described(option) || !job_has_option(job, option) : option->group != GROUP_COMMON)
+            continue;
+        size_t start = out->length;
+        buffer_print(out, "%s", option->letter ? "  " : "      ");
+        write_flag(out, option);
+        buffer_print(out, "%*s%s\n", (int)(HELP_COLUMN - smaller(out->length - start, HELP_COLUMN - 1)), "",
+                     option->help);
     }
+}
+
+static void write_in_brief(Buffer *out, OptionGroup group) {
+    enum { LAST_START = 76 };
+    static const char *const titles[GROUP_COUNT] = {NULL, "Reading (guessed for each file unless given)",
+                                                    "Writing", "Running"};
+    buffer_print(out, "%s:\n", titles[group]);
+    size_t line = out->length;
+    for (const Option *option = options; option->name; option++) {
+        if (option->group != group || is_described(option)) continue;
+        if (out->length - line > LAST_START) {
+            buffer_print(out, "\n");
+            line = out->length;
+        }
+        buffer_print(out, "  ");
+        write_flag(out, option);
+    }
+    buffer_print(out, "\n");
 }
 
 static void write_overview(Buffer *out) {
@@ -47,10 +67,11 @@ void write_help(Buffer *out, const Job *job) {
         buffer_print(out, "Usage: mrtool %s [OPTION]... [FILE|DIR|-]...\n%s\n", job->name, job->description);
     else
         write_overview(out);
-    write_group(out, job, GROUP_COMMON);
     write_examples(out, job);
+    write_described(out, job);
+    if (job) buffer_print(out, "\n");
     for (OptionGroup group = GROUP_COMMON + 1; job && group < GROUP_COUNT; group++)
-        write_group(out, job, group);
+        write_in_brief(out, group);
     buffer_print(
         out,
         "\nWith no FILE, or -, it reads standard input. Status: 0 done, 1 bad data or I/O, 2 bad usage.\n%s",

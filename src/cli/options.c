@@ -212,6 +212,8 @@ const Option options[] = {
      .group = GROUP_RUNNING, .apply = set_shard},
     {"layout-from", "FILE", "the input is a split of a file that starts as FILE does",
      .group = GROUP_RUNNING, FIELD(plan.request.options.layout_from)},
+    {"last-split", NULL, "the split ends where its file does",
+     .group = GROUP_RUNNING, FIELD(is_last_split)},
     {"completions", "SHELL", "print the completions for bash, zsh or fish",
      .group = GROUP_RUNNING, .choices = "bash zsh fish", .apply = set_action, .offset = ACTION_COMPLETIONS},
     {"help", NULL, "print this help",

@@ -42,7 +42,7 @@ static inline void report(void *state, const Slide *slide, Result *result) {
     finish(slide->call, state, NULL, result, NULL);
 }
 static void slide(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter, leave, report});
+    slide_each(state, rows, (WindowSteps){clear, enter, leave, report, NULL});
 }
 
 const Function count_function = {.name = "count",

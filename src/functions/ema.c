@@ -48,7 +48,7 @@ static inline void report(void *state, const Slide *slide, Result *result) {
 }
 
 HOT_FUNCTION static void slide(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter, leave, report});
+    slide_each(state, rows, (WindowSteps){clear, enter, leave, report, NULL});
 }
 
 const Function ema_function = {.name = "ema",

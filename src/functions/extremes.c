@@ -127,10 +127,10 @@ static inline void report(void *state, const Slide *slide, Result *result) {
 }
 
 HOT_FUNCTION static void slide_min(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter_min, leave, report});
+    slide_each(state, rows, (WindowSteps){clear, enter_min, leave, report, NULL});
 }
 HOT_FUNCTION static void slide_max(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter_max, leave, report});
+    slide_each(state, rows, (WindowSteps){clear, enter_max, leave, report, NULL});
 }
 static void free_window(void *state) { free(((MovingExtreme *)state)->ring); }
 

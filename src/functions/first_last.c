@@ -3,7 +3,8 @@
 #include "mrtool/functions/functions.h"
 
 typedef struct {
-    char *bytes; /* the row's position, then its text; NULL until there is one */
+    char *bytes;     /* the row's position, then its text; NULL until there is one */
+    uint64_t prefix; /* of the position, which mostly settles a comparison without a visit to `bytes` */
     uint32_t position_length, text_length, capacity;
     bool is_number;
     Decimal number;
@@ -15,8 +16,11 @@ static Text text_of_held(const Held *held) {
 }
 
 /* `sign` is 1 where the later wins. `number` may be NULL. */
-HOT_INLINE void offer(Held *held, int sign, Text position, Text text, const Decimal *number, Arena *arena) {
-    if (held->bytes && text_compare(position, position_of(held)) * sign < 0) return;
+HOT_INLINE void offer(Held *held, int sign, uint64_t prefix, Text position, Text text, const Decimal *number,
+                      Arena *arena) {
+    int order = (prefix > held->prefix) - (prefix < held->prefix);
+    if (held->bytes && (order ? order : text_compare(position, position_of(held))) * sign < 0) return;
+    held->prefix = prefix;
     size_t size = position.length + text.length;
     if (size > held->capacity || !held->bytes) {
         held->capacity = (uint32_t)larger(size, 2 * (size_t)held->capacity);
@@ -33,15 +37,16 @@ HOT_INLINE void add(const Addition *rows, int sign) {
     for (size_t i = 0; i < rows->count; i++) {
         const Value *value = &rows->column.values[i];
         if (value->kind == KIND_MISSING) continue;
-        offer((void *)(rows->states[i] + rows->offset), sign, rows->positions[i], rows->column.texts[i],
-              value->kind == KIND_NUMBER ? &value->number : NULL, rows->arena);
+        offer((void *)(rows->states[i] + rows->offset), sign, load_big_endian(rows->positions[i].bytes),
+              rows->positions[i], rows->column.texts[i], value->kind == KIND_NUMBER ? &value->number : NULL,
+              rows->arena);
     }
 }
 
 HOT_INLINE void merge_one(Held *held, int sign, const Held *other, Arena *arena) {
     if (other->bytes)
-        offer(held, sign, position_of(other), text_of_held(other), other->is_number ? &other->number : NULL,
-              arena);
+        offer(held, sign, other->prefix, position_of(other), text_of_held(other),
+              other->is_number ? &other->number : NULL, arena);
 }
 
 static void pack(const void *state, Buffer *out) {
@@ -58,7 +63,10 @@ static void merge_packed(Held *held, int sign, Unpacker *in, Arena *arena) {
     if (parts == 0) return;
     Text position = unpack_text(in), text = unpack_text(in);
     Decimal number = parts == 2 ? decimal_unpack(in) : (Decimal){0};
-    offer(held, sign, position, text, parts == 2 ? &number : NULL, arena);
+    in->broken |= position.length < sizeof held->prefix;
+    if (!in->broken)
+        offer(held, sign, load_big_endian(position.bytes), position, text, parts == 2 ? &number : NULL,
+              arena);
 }
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {

@@ -15,7 +15,9 @@ static inline void report(void *state, const Slide *slide, Result *result) {
 }
 
 HOT_FUNCTION static void slide(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){moving_sum_clear, moving_sum_enter, moving_sum_leave, report});
+    slide_each(
+        state, rows,
+        (WindowSteps){moving_sum_clear, moving_sum_enter, moving_sum_leave, report, moving_sum_replace});
 }
 
 const Function mean_function = {.name = "mean",

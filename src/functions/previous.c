@@ -24,7 +24,7 @@ static void slide(void *state, const Slide *rows) {
     }
     history->has_last = last.bytes != NULL;
     history->last.length = 0;
-    buffer_append(&history->last, last);
+    if (last.bytes) buffer_append(&history->last, last);
 }
 
 static void free_window(void *state) { buffer_free(&((History *)state)->last); }

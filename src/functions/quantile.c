@@ -154,7 +154,7 @@ static inline void report(void *state, const Slide *slide, Result *result) {
 }
 
 HOT_FUNCTION static void slide(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter, leave, report});
+    slide_each(state, rows, (WindowSteps){clear, enter, leave, report, NULL});
 }
 
 static void free_window(void *state) {

@@ -104,6 +104,7 @@ bool opens_with_total(Text line) {
     while (line.length && line.bytes[0] && strchr(" \t,;|\"*", line.bytes[0])) line = text_after(line, 1);
     if (line.length == 0 || is_digit(line.bytes[0])) return false;
     for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (lower_case(line.bytes[0]) != words[i][0]) continue;
         Text word = text_of(words[i]);
         if (line.length > word.length && text_equal_ignoring_case((Text){line.bytes, word.length}, word) &&
             strchr(" \t\r\n,;|\":*(", line.bytes[word.length]))

@@ -152,7 +152,8 @@ static Block make_block(Source *source, Buffer *buffer, Fetched fetched, bool is
     }
     source->next_cut = source->carry.length = 0;
     if (!is_last) buffer_append(&source->carry, text_after(text, length));
-    return (Block){.text = {text.bytes, length}, .is_file_end = is_whole};
+    return (Block){.text = {text.bytes, length},
+                   .is_file_end = is_whole && !source->input->options->is_inner_split};
 }
 
 Block source_read(Source *source, BlockRequest request, Buffer *buffer) {

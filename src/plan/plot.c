@@ -30,10 +30,10 @@ void plot_start(Plot *plot, const Query *query, const Schema *schema, const Outp
         add_line(plot, (PlotLine){.is_value = true, .index = i}, name.length ? name : TEXT("value"));
     }
     while (mean < calls && query->calls.items[mean].function != &mean_function) mean++;
-    for (size_t i = 0; i < count; i++) {
-        const Function *function = query->calls.items[i % calls].function;
+    for (size_t i = 0, call = 0; i < count; i++, call = call + 1 < calls ? call + 1 : 0) {
+        const Function *function = query->calls.items[call].function;
         if (mean < calls && (function == &stdev_function || function == &pstdev_function))
-            add_band(plot, i - i % calls + mean, i, labels[i]);
+            add_band(plot, i - call + mean, i, labels[i]);
         else
             add_line(plot, (PlotLine){.index = i}, labels[i]);
     }

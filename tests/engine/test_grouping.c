@@ -31,8 +31,11 @@ TEST(entries_sort_as_their_values_and_give_them_back) {
             other[i] = random_value(&random, is_number, &one[i]);
         }
         SortEntry first, second;
-        entry_make(&first, (Column[]){{.values = one}, {.values = one + 1}}, 2, 0, reversed, 3, &arena);
-        entry_make(&second, (Column[]){{.values = other}, {.values = other + 1}}, 2, 0, reversed, 0, &arena);
+        entry_attach_blob(&first, 3, 2 * (size_t)SORT_KEY_ROOM, &arena);
+        entry_set_sort_key(&first, (Column[]){{.values = one}, {.values = one + 1}}, 2, 0, reversed, &arena);
+        entry_attach_blob(&second, 0, 2 * (size_t)SORT_KEY_ROOM, &arena);
+        entry_set_sort_key(&second, (Column[]){{.values = other}, {.values = other + 1}}, 2, 0, reversed,
+                           &arena);
         int order = value_compare(&one[0], &other[0]) ? value_compare(&one[0], &other[0])
                                                       : value_compare(&one[1], &other[1]);
         assert_int_equal(sign_of(entry_compare(first, second)), reversed ? -order : order);

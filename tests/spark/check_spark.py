@@ -3,6 +3,7 @@
 usage: check_spark.py MRTOOL      with spark-submit on PATH, from a PySpark package or a Spark distribution
 """
 
+import gzip
 import os
 import random
 import re
@@ -16,6 +17,7 @@ from pathlib import Path
 DRIVER = Path(__file__).resolve().parents[2] / "data" / "mrtool_spark.py"
 MRTOOL = sys.argv.pop(1)
 SETTINGS = {"spark.sql.files.maxPartitionBytes": 60_000, "spark.ui.enabled": "false", "spark.task.maxFailures": 1}
+SETTINGS |= {"spark.hadoop.mapreduce.output.fileoutputformat.compress": "true"}
 
 
 def spark_environment() -> dict[str, str]:
@@ -54,13 +56,13 @@ class OnSpark(unittest.TestCase):
         run.stdout = (run.stdout + run.stderr).decode(errors="replace")
         return run
 
-    def check_job(self, *words: str, header_lines: int = 0) -> str:
+    def check_job(self, *words: str, header_lines: int = 0, least_parts: int = 2) -> str:
         run = self.submit(*words, "--parts", "3", "--stats")
         self.assertEqual(run.returncode, 0, re.sub(r"(?m)^(\tat |.* INFO ).*\n", "", run.stdout)[-4000:])
         self.assertGreater(int(re.search(r"(\d+) map tasks", run.stdout)[1]), 3)
         self.assertTrue((self.folder / "out" / "_SUCCESS").exists())
         parts = [part.read_bytes().splitlines(True) for part in sorted((self.folder / "out").glob("part-r-*"))]
-        self.assertGreater(len(parts), 1)
+        self.assertGreaterEqual(len(parts), least_parts)
         rows = parts[0][:header_lines] + [row for part in parts for row in part[header_lines:]]
         self.assertEqual(b"".join(rows), subprocess.check_output([MRTOOL, *words, "-q", "in"], cwd=self.folder))
         return run.stdout
@@ -87,7 +89,22 @@ class OnSpark(unittest.TestCase):
     def test_range_sort(self):
         self.check_job("range-sort", "-r", header_lines=1)
 
-    def test_traffic_sum(self):
+    def test_the_top_of_json_lines(self):
+        shutil.rmtree(self.folder / "in")
+        (self.folder / "in").write_text("".join(f'{{"n": {n}, "v": {n * 7 % 500}}}\n' for n in range(20000)))
+        self.check_job("range-sort", "-v", "v", "--top", "90", least_parts=1)
+
+    def test_summary_of_access_logs(self):
+        shutil.rmtree(self.folder / "in")
+        (self.folder / "in").mkdir()
+        line = '192.0.2.{} - - [06/May/2024:09:12:40 +0200] "GET / HTTP/1.1" 200 {}\n'
+        log = "".join(line.format(n % 200, n * 7 % 999) for n in range(5000)).encode()
+        (self.folder / "in" / "a.log").write_bytes(log)
+        (self.folder / "in" / "b.log.gz").write_bytes(gzip.compress(log))
+        self.check_job("summary", "-k", ":file,client", "-v", "bytes", "-a", "p95,distinct,last")
+
+    def test_traffic_sum_under_a_footer(self):
+        self.append(b"\nEnd of report\n")
         self.check_job("traffic-sum", "-k", "1", "-v", "3,-1")
 
     def test_version_diff(self):

@@ -14,7 +14,7 @@ typedef struct {
     const char *shell; /* for ACTION_COMPLETIONS */
     size_t memory, threads, parts;
     const char *prefix_file;
-    bool by_carrier, has_form, has_shard;
+    bool by_carrier, has_form, has_shard, is_last_split;
 } Command;
 
 typedef enum { GROUP_COMMON, GROUP_READING, GROUP_WRITING, GROUP_RUNNING, GROUP_COUNT } OptionGroup;

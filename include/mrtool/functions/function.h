@@ -27,7 +27,7 @@ typedef struct {
     size_t offset, count;
     bool has_one_state; /* they all share the first */
     Column column;
-    const Text *positions; /* if asked for: bytes that sort as the rows do by time, and then as they came */
+    const Text *positions; /* if asked for: 8 bytes or more that sort by time, and then as the rows came */
     Arena *arena;          /* for what the states point to */
 } Addition;
 
@@ -115,6 +115,8 @@ typedef struct {
     void (*enter)(void *state, const Slide *slide, const Decimal *number);
     void (*leave)(void *state, const Slide *slide, const Decimal *number); /* it is the oldest */
     void (*report)(void *state, const Slide *slide, Result *result);
+    /* Optional: `leave` and `enter` in one step. It may decline by returning false. */
+    bool (*replace)(void *state, const Decimal *leaving, const Decimal *entering);
 } WindowSteps;
 
 HOT_INLINE void slide_each(void *state, const Slide *slide, const WindowSteps steps) {
@@ -124,7 +126,13 @@ HOT_INLINE void slide_each(void *state, const Slide *slide, const WindowSteps st
     Result *result = slide->results;
     for (size_t i = 0; i < count; i++, result += stride) {
         RowRange range = slide->ranges[i];
-        if (UNLIKELY(range.start >= held.end)) {
+        const Value *oldest = &values[held.start & mask], *next = &values[held.end & mask];
+        if (steps.replace &&
+            LIKELY(range.start == held.start + 1 && range.end == held.end + 1 && held.start < held.end &&
+                   oldest->kind != KIND_MISSING && next->kind != KIND_MISSING &&
+                   steps.replace(state, &oldest->number, &next->number))) {
+            held = range;
+        } else if (UNLIKELY(range.start >= held.end)) {
             steps.clear(state);
             held = (RowRange){range.start, range.start};
         }

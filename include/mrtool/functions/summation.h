@@ -37,6 +37,18 @@ static inline void moving_sum_leave(void *state, const Slide *slide, const Decim
     moving->count--;
 }
 
+HOT_INLINE bool moving_sum_replace(void *state, const Decimal *leaving, const Decimal *entering) {
+    MovingSum *moving = state;
+    int64_t old = (int64_t)leaving->coefficient, fresh = (int64_t)entering->coefficient;
+    Int128 total;
+    if (leaving->exponent != moving->running.sum.exponent || entering->exponent != leaving->exponent ||
+        old != leaving->coefficient || fresh != entering->coefficient ||
+        __builtin_add_overflow(moving->running.sum.coefficient, (Int128)fresh - old, &total))
+        return false;
+    moving->running.sum.coefficient = total;
+    return true;
+}
+
 void moving_sum_free(void *state);
 
 #endif

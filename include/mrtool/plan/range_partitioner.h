@@ -5,7 +5,7 @@
 #include "mrtool/plan/plan.h"
 
 /* For a RangePartitioner whose context is a Plan. */
-size_t place_in_range(const void *plan, const Value *value, uint64_t rank, uint64_t count);
+size_t place_in_range(const void *context, const Value *value, uint64_t rank, uint64_t count);
 
 /* Ends the run unless the splits are of the values' kind. */
 void check_splits(const Plan *plan, const Schema *schema);

@@ -111,8 +111,10 @@ HOT_FUNCTION static void add_sorted(GroupCollector *self, const Batch *batch, si
     for (size_t row = 0; row < batch->count; row++) {
         if (values[row].kind == KIND_MISSING) continue;
         *entry = entry_inline(number_order(&values[row].number), 0);
-        if (UNLIKELY(order_has_remainder(entry->prefix)))
-            entry_make(entry, &batch->values[value], 1, row, false, 0, &self->sorted.blobs);
+        if (UNLIKELY(order_has_remainder(entry->prefix))) {
+            entry_attach_blob(entry, 0, SORT_KEY_ROOM, &self->sorted.blobs);
+            entry_set_sort_key(entry, &batch->values[value], 1, row, false, &self->sorted.blobs);
+        }
         entry++;
     }
     seal_sorted_if_long(self, count);

@@ -102,7 +102,10 @@ void scan_input(Engine *engine, const Input *input, const Paths *paths) {
     size_t slots = budget->threads * (are_slots_small ? 16 : 2);
     bool needs_order = engine->stats.rejects || collects_in_order(engine->query);
     Scan scan = {.engine = engine,
-                 .schedule = {input, paths, budget, needs_order ? 1 : budget->decompressors},
+                 .schedule = {.input = input,
+                              .paths = paths,
+                              .budget = budget,
+                              .most_open = needs_order ? 1 : budget->decompressors},
                  .workers = allocate_zeroed(budget->threads, sizeof(Worker *)),
                  .slots = allocate_zeroed(slots, sizeof(Pieces))};
     progress_phase(engine->progress, "reading", paths->total_size);

@@ -1,23 +1,5 @@
 #include "mrtool/engine/sort/entry.h"
 
-char *entry_make(SortEntry *entry, const Column *columns, size_t count, size_t row, bool reversed,
-                 size_t data_length, Arena *arena) {
-    char *data = entry_attach_blob(entry, data_length, count * SORT_KEY_ROOM, arena),
-         *end = data + data_length;
-    entry->prefix = 0;
-    if (count) {
-        entry->prefix = reversed ? order_reversed(value_order(&columns->values[row]))
-                                 : value_order(&columns->values[row]);
-        if (order_has_remainder(entry->prefix)) value_remainder(&columns->values[row], reversed, end);
-        end += order_has_remainder(entry->prefix) ? REMAINDER_SIZE : 0;
-    }
-    for (size_t i = 1; i < count; i++) end = sort_key_write(end, &columns[i].values[row], reversed);
-    Blob *blob = payload_address(entry->payload);
-    blob->suffix_length = (uint32_t)(end - data - (ptrdiff_t)data_length);
-    arena_shrink_last(arena, end);
-    return data;
-}
-
 SortEntry entry_copy(SortEntry entry, Arena *arena) {
     if (entry_is_inline(entry)) return entry;
     size_t size = blob_size(entry_blob(entry));

@@ -40,8 +40,10 @@ void merge_runs(const Merge *merge, const Run *runs, size_t count, const char *p
     size_t slice_size = clamped(count * merge->slice_size / 64, merge->slice_size,
                                 larger(budget->merge_memory / 2, merge->slice_size));
     Merging merging = {.merge = merge,
-                       .partitioner = {&engine->store, slice_size, engine->shape.counts[ROLE_KEY],
-                                       engine->query->operation->orders_ties},
+                       .partitioner = {.store = &engine->store,
+                                       .slice_size = slice_size,
+                                       .key_columns = engine->shape.counts[ROLE_KEY],
+                                       .orders_ties = engine->query->operation->orders_ties},
                        .slices = allocate_zeroed(budget->threads, sizeof(WorkerSlice))};
     merge_partitioner_start(&merging.partitioner, runs, count);
     pipeline_run(&(Pipeline){.context = &merging,

@@ -1,5 +1,7 @@
 #include "mrtool/engine/sort/row_codec.h"
 
+#include "mrtool/base/vector.h"
+
 RowCodec codec_for_windows(const Schema *schema) {
     size_t values = schema->counts[ROLE_VALUE];
     bool are_text = values && schema_columns(schema, ROLE_VALUE)->kind == KIND_TEXT;
@@ -26,7 +28,7 @@ HOT_INLINE void write_texts(const RowCodec *codec, const Batch *batch, size_t ro
     char *texts = ends + (codec->text_count - 1) * sizeof(uint32_t), *out = texts;
     for (size_t i = 0; i < codec->text_count; i++) {
         Text text = text_in_batch(codec, batch, i, row);
-        out = copy_bytes(out, text.bytes, text.length);
+        out = copy_padded(out, text);
         bool is_missing = codec->has_text_values && batch->values + i < batch->kept &&
                           batch->values[i].values[row].kind == KIND_MISSING;
         if (i + 1 < codec->text_count) ends = store_half_word(ends, 2 * (uint32_t)(out - texts) + is_missing);
@@ -38,11 +40,7 @@ HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batc
     size_t size = codec->time_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
     for (size_t i = 0; i < codec->text_count; i++)
         size += text_in_batch(codec, batch, i, row).length + (i ? sizeof(uint32_t) : 0);
-    bool is_unsorted = codec->sorts_by_value && !value_is_present(&batch->values->values[row]);
-    char *out = entry_make(entry, codec->sorts_by_value ? batch->values : batch->times,
-                           codec->sorts_by_value ? !is_unsorted : codec->time_count, row, codec->is_reversed,
-                           size, arena);
-    if (is_unsorted) entry->prefix = ORDER_OF_MISSING;
+    char *out = entry_attach_blob(entry, size, larger(codec->time_count, 1) * SORT_KEY_ROOM + 32, arena);
     for (size_t i = 0; i < codec->time_count; i++)
         out = store_half_word(out, value_shape(&batch->times[i].values[row]));
     for (size_t i = 0; i < codec->number_count; i++) {
@@ -52,6 +50,11 @@ HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batc
                        STORED_NUMBER);
     }
     if (codec->text_count) write_texts(codec, batch, row, out);
+    bool is_unsorted = codec->sorts_by_value && !value_is_present(&batch->values->values[row]);
+    entry_set_sort_key(entry, codec->sorts_by_value ? batch->values : batch->times,
+                       codec->sorts_by_value ? !is_unsorted : codec->time_count, row, codec->is_reversed,
+                       arena);
+    if (is_unsorted) entry->prefix = ORDER_OF_MISSING;
 }
 
 HOT_INLINE bool encode_short_number(const Value *value, const Value *time, SortEntry *entry) {

@@ -31,6 +31,16 @@ static void note_strays(Scanner *scanner, size_t offset, uint64_t strays) {
     for (; strays; strays &= strays - 1) ARRAY_PUSH(scanner->strays, (int32_t)(offset + lowest_bit(strays)));
 }
 
+/* What append_positions() may write for one chunk. */
+enum { CHUNK_ROOM = 64 + 8 };
+
+/* The marks grow as they come, since a long record may have very few. */
+static int32_t *grow_marks(Scanner *scanner, const int32_t *out) {
+    size_t count = (size_t)(out - scanner->marks.items);
+    ARRAY_RESERVE(scanner->marks, count + CHUNK_ROOM);
+    return scanner->marks.items + count;
+}
+
 /* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants for plain
  * text. */
 HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quotes, bool splits_at_blanks) {
@@ -39,7 +49,8 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
     QuoteState quoting = {.dialect = scanner->dialect, .text = scanner->rest, .after_break = 1};
     BlankState spacing = {.at_line_start = 1};
     size_t line_ends = 0;
-    int32_t *out = scanner->marks.items + 1;
+    int32_t *out = scanner->marks.items + 1,
+            *last_start = scanner->marks.items + scanner->marks.capacity - CHUNK_ROOM;
     for (size_t offset = 0; offset < window.length; offset += 64) {
         const char *chunk = window.bytes + offset;
         uint64_t valid =
@@ -56,6 +67,10 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
             if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
         }
         line_ends += count_bits(marks & (feeds | returns));
+        if (UNLIKELY(out > last_start)) {
+            out = grow_marks(scanner, out);
+            last_start = scanner->marks.items + scanner->marks.capacity - CHUNK_ROOM;
+        }
         out = append_positions(out, (int32_t)offset, marks);
     }
     scanner->record_count = line_ends;
@@ -70,7 +85,7 @@ HOT_FUNCTION static size_t mark_window(Scanner *scanner) {
     scanner->has_quotes = scanner->dialect.has_quotes && text_holds(window, '"');
     scanner->is_plain = !has_returns && !scanner->has_quotes && !text_holds(window, BYTE_ORDER_MARK[0]);
     scanner->strays.count = 0;
-    ARRAY_RESERVE(scanner->marks, window.length + 16);
+    ARRAY_RESERVE(scanner->marks, (size_t)2 * CHUNK_ROOM);
     scanner->marks.items[0] = -1;
     if (!has_returns && !scanner->has_quotes && !splits_at_blanks)
         return mark_fields(scanner, false, false, false);

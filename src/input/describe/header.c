@@ -38,6 +38,11 @@ static bool is_sparse(const Description *description, const SampleRow *row, size
     return 2 * count_filled(description, row) < width + (row->fields[0].length > 0);
 }
 
+/* One field with an empty row under it. Another line must follow. */
+static bool is_padded_title(const SampleRow *line, size_t width) {
+    return line->filled_width == 1 && width > 2 && text_end(line->text) < line[1].text.bytes;
+}
+
 static Header header_at(Description *description, const Table *table, size_t line) {
     size_t width = table->syntax.width, end = line + 1;
     SampleRows rows = table->rows;
@@ -79,7 +84,9 @@ static Header find_fitting_header(Description *description, const Table *table, 
         if (later.verdict == HEADER_YES && !(names_flagged_column(description, header.names) && !is_flagged))
             return later;
     }
-    return header;
+    bool is_title = start + 1 < table->rows.count && is_padded_title(&rows[start], width) &&
+                    !holds_known_name(description, &rows[start]);
+    return is_title ? (Header){.line = start} : header;
 }
 
 static SampleRow *shifted_right(Description *description, const SampleRow *line) {
@@ -168,10 +175,10 @@ static size_t count_titles(const Description *description, const Table *table) {
     size_t count = 0, width = table->syntax.width;
     for (; count + 1 < table->rows.count && !holds_values(description, &rows[count]); count++) {
         const SampleRow *line = &rows[count];
-        bool is_padded = line->filled_width == 1 && width > 2 && text_end(line->text) < line[1].text.bytes;
+
         bool is_prose =
             table->syntax.dialect.separator == SEPARATOR_BLANKS || count_filled(description, line) == 1;
-        if (!is_prose || (row_fits(line, width) && !is_padded)) break;
+        if (!is_prose || (row_fits(line, width) && !is_padded_title(line, width))) break;
     }
     return count;
 }

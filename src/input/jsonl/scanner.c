@@ -86,7 +86,10 @@ HOT_INLINE const char *scan_number(const char *at) {
     at += *at == '-';
     const char *end = skip_digits(at);
     if (UNLIKELY(end == at || (*at == '0') & (end > at + 1))) return NULL;
-    if (*end == '.' && (at = end + 1, end = skip_digits(at)) == at) return NULL;
+    if (*end == '.') {
+        if (UNLIKELY(!is_digit(end[1]))) return NULL;
+        end = skip_digits(end + 1);
+    }
     if (LIKELY((*end | 0x20) != 'e')) return end;
     at = end + 1 + (end[1] == '+' || end[1] == '-');
     end = skip_digits(at);

@@ -35,7 +35,7 @@ static bool lacks_clock(const Binding *binding, ColumnRef column, const Field *f
                                        &value) == PARSE_OK;
         if (text_holds(text, ':') || (is_read && spelling_parts(value.timestamp.spelling) > PARTS_DAY))
             return false;
-        days += is_read || field->kind == KIND_DATE;
+        days += is_read || (field->kind == KIND_DATE && time_kind_of(text) == KIND_DATE);
     }
     return days > 0;
 }
