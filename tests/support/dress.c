@@ -33,7 +33,7 @@ static void add_fields(Dress *dress, const char *label, const char *const fields
     if (label) buffer_print(out, "\"%s\"%c", label, dress->separator);
     for (int position = 1; position <= 3; position++) {
         size_t role = 0;
-        while (dress->table->positions[role] - dress->has_labels != position) role++;
+        while (role < 2 && dress->table->positions[role] - dress->has_labels != position) role++;
         const char *quote = dress->is_quoted || strchr(fields[role], dress->separator) ? "\"" : "";
         buffer_print(out, "%s%s%s%s", quote, fields[role], quote, dress->is_padded ? " " : "");
         if (position < 3) buffer_print(out, "%c%s", dress->separator, dress->is_padded ? " " : "");

@@ -35,7 +35,7 @@ static void print_spread(Buffer *out, const char *name, Present values) {
     Int128 millionths = count * squares - sum * sum;
     if (divisor && strstr(name, "var")) print_rounded(out, millionths, 1000 * divisor);
     if (!divisor || strstr(name, "var")) return;
-    long long root = (long long)sqrt((double)(millionths / divisor / 100)) + 2;
+    long long root = (long long)sqrt((double)millionths / (double)divisor / 100) + 2;
     while (root && divisor * 100 * (2 * root - 1) * (2 * root - 1) > 4 * millionths) root--;
     print_hundredths(out, root);
 }

@@ -24,7 +24,7 @@ typedef struct {
 } Result;
 
 HOT_INLINE void result_set(Result *result, ResultType type, Sum sum, Uint128 divisor) {
-    result->quotient.sum.coefficient = sum.coefficient;
+    result->quotient.sum.coefficient = by_halves(sum.coefficient);
     result->quotient.sum.exponent = sum.exponent;
     result->quotient.divisor = divisor;
     result->type = divisor ? type : RESULT_ABSENT;

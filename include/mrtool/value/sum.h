@@ -94,7 +94,7 @@ Sum running_sum_settle(RunningSum *running, Arena *arena);
 /* Its value, which stays valid as long as `arena` does. */
 HOT_INLINE Sum running_sum_value(RunningSum *running, Arena *arena) {
     if (UNLIKELY(sum_is_wide(&running->sum))) return running_sum_settle(running, arena);
-    return (Sum){.coefficient = running->sum.coefficient, .exponent = running->sum.exponent};
+    return (Sum){.coefficient = by_halves(running->sum.coefficient), .exponent = running->sum.exponent};
 }
 
 static inline void running_sum_clear(RunningSum *running) {

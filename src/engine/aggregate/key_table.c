@@ -160,14 +160,23 @@ HOT_INLINE void find_ahead(KeyTable *table, const KeyImage *images, const uint32
     }
 }
 
+/* In a file that is sorted by key, or holds one series, most batches have one key. */
+HOT_INLINE bool are_all_equal(const Text *keys, size_t count) {
+    size_t left = count;
+    while (left > 1 && padded_texts_equal(keys[left - 1], keys[0])) left--;
+    return left == 1;
+}
+
 HOT_FUNCTION void key_table_find(KeyTable *table, const Text *keys, size_t count, char **states) {
     make_room(table, count, true);
     const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
-    if (table->count <= CACHED_KEYS) {
-        for (size_t i = 0; i < count; i++) {
+    size_t different = are_all_equal(keys, count) ? 1 : count;
+    if (table->count <= CACHED_KEYS || different == 1) {
+        for (size_t i = 0; i < different; i++) {
             KeyImage image = image_of(keys[i]);
             states[i] = find_state(table, &image, hash_of(seeds, &image));
         }
+        for (size_t i = different; i < count; i++) states[i] = states[0];
         return;
     }
     KeyImage images[KEYS_AT_ONCE];

@@ -18,9 +18,9 @@ Budget budget_choose(size_t memory, size_t threads, Consumers consumers) {
     /* Their memory is their own, but xz and zstd can take this much each. */
     budget.decompressors = clamped(memory / (128 * MEBIBYTE), 1, smaller(budget.threads, CHILD_LIMIT / 2));
     memory -= (larger(budget.threads, 2) - 2) * THREAD_OVERHEAD;
-    size_t portion =
-        memory / 8 * (consumers.has_sorter ? 6 : 7) / (consumers.hash_aggregates + consumers.has_sorter);
-    size_t share = portion / budget.threads;
+    size_t portion = memory / 8 * (consumers.has_sorter ? 6 : 7) /
+                     larger(consumers.hash_aggregates + consumers.has_sorter, 1);
+    size_t share = portion / larger(budget.threads, 1);
     /* A table gains from lasting as long as it can. A sorter gains little from runs longer than this. */
     budget.sorter_memory = smaller(share, 256 * MEBIBYTE);
     /* A larger table spares more keys the trip to a shared partition, but every worker holds one. */

@@ -195,8 +195,8 @@ size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *result
     find_keys(series, count, keys, rows);
     series_load(series, series->done + count);
     for (size_t i = 0; i < query->frames.count; i++)
-        count = find_windows(series, &query->frames.items[i], series->windows[i], keys, count,
-                             series->ranges + i * stride);
+        count = smaller(count, find_windows(series, &query->frames.items[i], series->windows[i], keys, count,
+                                            series->ranges + i * stride));
     if (count == 0) return 0;
     for (size_t i = 0; query->is_centered && i < query->frames.count; i++)
         series_load(series, series->ranges[i * stride + count - 1].end);

@@ -95,7 +95,7 @@ void term_filter(Cursor *cursor, const Term *term) {
 Column term_evaluate(Cursor *cursor, const Term *term) {
     if (term->test == TEST_NONE) return evaluate_operand(cursor, &term->left, false);
     Rows *rows = &cursor->rows;
-    uint8_t truths[BATCH_ROWS];
+    uint8_t truths[BATCH_ROWS] = {0};
     test_rows(cursor, term, truths);
     const char *digits = arena_copy(&rows->arena, TEXT("01")).bytes;
     Value *values = arena_allocate(&rows->arena, rows->count * sizeof *values);

@@ -141,7 +141,7 @@ static void note_last_record(Reader *reader, size_t row, bool is_kept) {
 
 static void drop_flagged_rows(Reader *reader) {
     Rows *rows = &reader->cursor.rows;
-    uint16_t kept[BATCH_ROWS];
+    uint16_t kept[BATCH_ROWS] = {0};
     size_t count = 0, last_record = SIZE_MAX, left_out = 0;
     for (size_t row = 0; row < rows->count; row++) {
         unsigned status = rows->statuses[row];

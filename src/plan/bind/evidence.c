@@ -232,7 +232,7 @@ static bool vet_lack_of_key(Binding *binding) {
 
 static bool vet_guessed_key(Binding *binding) {
     const Table *table = binding->table;
-    int64_t places[PLACES_ROOM];
+    int64_t places[PLACES_ROOM] = {0};
     size_t count = list_places(binding, ROLE_TIME, places, list_places(binding, ROLE_KEY, places, 0)),
            pairs = 0;
     for (int64_t place = 0; place < (int64_t)table->syntax.width && pairs < table->rows.count; place++) {
