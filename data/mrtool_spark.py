@@ -200,7 +200,7 @@ def task_lines(program: str, words: list[str], lines: Iterable[bytes], **details
     yield "."
 
 
-def piped(tasks: "RDD[str]") -> "RDD[str]":
+def piped(tasks: RDD[str]) -> RDD[str]:
     """What the runs print. RDD.pipe's own error has only a status, so their messages are added to it."""
 
     def guarded(lines: Iterable[str]) -> Iterator[str]:
@@ -228,7 +228,7 @@ def piped(tasks: "RDD[str]") -> "RDD[str]":
     return printed.mapPartitions(without_messages)
 
 
-def map_stage(spark: SparkSession, command: Command, inputs: list[InputFile]) -> "RDD[str]":
+def map_stage(spark: SparkSession, command: Command, inputs: list[InputFile]) -> RDD[str]:
     if not inputs:
         return spark.sparkContext.emptyRDD()
     program, words = command.program.name, command.words
@@ -259,14 +259,14 @@ def route_of(line: str) -> str:
     return line.partition("\t")[0]
 
 
-def shuffle(lines: "RDD[str]", parts: int) -> "RDD[str]":
+def shuffle(lines: RDD[str], parts: int) -> RDD[str]:
     """Routes sort as their rows do, so parts that are ranges of routes are in order as a whole."""
     sample = sorted(lines.map(route_of).takeSample(False, 200 * parts, seed=1))
     bounds = sorted({sample[len(sample) * i // parts] for i in range(1, parts) if sample} - set(sample[:1]))
     return lines.keyBy(route_of).partitionBy(len(bounds) + 1, lambda route: bisect.bisect(bounds, route)).values()
 
 
-def reduce_stage(spark: SparkSession, command: Command, lines: "RDD[str]", folder: str) -> None:
+def reduce_stage(spark: SparkSession, command: Command, lines: RDD[str], folder: str) -> None:
     program, words = command.program.name, [*command.words, "--stage=reduce"]
     printed = piped(lines.mapPartitions(lambda part: task_lines(program, words, map(str.encode, part))))
     rows = printed.filter(lambda line: line.startswith("=")).map(lambda line: (base64.b64decode(line[1:])[:-1],))

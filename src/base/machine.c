@@ -79,8 +79,8 @@ size_t machine_processors(void) {
 size_t machine_memory(void) {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, limit.rlim_cur);
-    if (getrlimit(RLIMIT_DATA, &limit) == 0) memory = smaller(memory, limit.rlim_cur);
+    if (getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, (size_t)limit.rlim_cur);
+    if (getrlimit(RLIMIT_DATA, &limit) == 0) memory = smaller(memory, (size_t)limit.rlim_cur);
     memory = smaller(memory, own_limit("", "memory.max", NULL));
     return smaller(memory, own_limit("memory", "memory.limit_in_bytes", NULL));
 }

@@ -262,10 +262,11 @@ ANALYSIS = {
     "monthly-bars": Workload(
         PRICES,
         "summary -k 1,2:month -t 2 -v 3 -a first,max,min,last",
-        "SELECT k, strftime(m, '%Y-%m'), a, b, c, d FROM (SELECT k, date_trunc('month', t) m, arg_min(v, t) a, max(v) b,"
-        f" min(v) c, arg_max(v, t) d FROM {PRICE_TABLE} GROUP BY k, m) ORDER BY k, m",
-        f"{POLARS_PRICES}.group_by('k', m=pl.col('t').dt.truncate('1mo'), maintain_order=True).agg(a=pl.col('v').first(),"
-        " b=pl.col('v').max(), c=pl.col('v').min(), d=pl.col('v').last()).with_columns(pl.col('m').dt.strftime('%Y-%m'))",
+        "SELECT k, strftime(m, '%Y-%m'), a, b, c, d FROM (SELECT k, date_trunc('month', t) m, arg_min(v, t) a,"
+        f" max(v) b, min(v) c, arg_max(v, t) d FROM {PRICE_TABLE} GROUP BY k, m) ORDER BY k, m",
+        f"{POLARS_PRICES}.group_by('k', m=pl.col('t').dt.truncate('1mo'), maintain_order=True)"
+        ".agg(a=pl.col('v').first(), b=pl.col('v').max(), c=pl.col('v').min(), d=pl.col('v').last())"
+        ".with_columns(pl.col('m').dt.strftime('%Y-%m'))",
     ),
     "where": Workload(
         READINGS,

@@ -30,7 +30,7 @@ static Decimal round_step(double least) {
 }
 
 static void mark_numbers(Axis *axis) {
-    Decimal step = round_step((axis->high - axis->low) / STEP_LIMIT);
+    Decimal step = round_step((axis->high - axis->low) / (double)STEP_LIMIT);
     for (int64_t count = rounded_upward(axis->low / decimal_to_double(step));; count++) {
         Decimal at = {count * step.coefficient, step.exponent};
         Tick *tick = add_tick(axis, decimal_to_double(at));
@@ -90,7 +90,7 @@ static void mark_times(Axis *axis, AxisKind kind) {
                                     2 * SECONDS_A_DAY,
                                     7 * SECONDS_A_DAY,
                                     14 * SECONDS_A_DAY};
-    double least_step = (axis->high - axis->low) / STEP_LIMIT;
+    double least_step = (axis->high - axis->low) / (double)STEP_LIMIT;
     size_t choice = 0;
     while (choice < COUNT_OF(steps) && (double)steps[choice] < least_step) choice++;
     if (choice == COUNT_OF(steps)) {

@@ -69,8 +69,8 @@ void chart_add(Chart *chart, const Value *times, size_t time_count, const double
     if (x < panel->last) x = panel->last; /* the clock was put back */
     panel->last = x;
     double elapsed = x - panel->origin;
-    if (panel->bucket_width == 0) panel->bucket_width = elapsed / (BUCKET_COUNT / 2.0);
-    while (panel->bucket_width > 0 && elapsed / panel->bucket_width >= BUCKET_COUNT)
+    if (panel->bucket_width == 0) panel->bucket_width = elapsed / ((double)BUCKET_COUNT / 2.0);
+    while (panel->bucket_width > 0 && elapsed / panel->bucket_width >= (double)BUCKET_COUNT)
         widen_buckets(panel, chart->line_count);
     size_t index = panel->bucket_width > 0 ? (size_t)(elapsed / panel->bucket_width) : 0;
     for (size_t line = 0; line < chart->line_count; line++) {

@@ -61,10 +61,10 @@ typedef struct {
 } Frame;
 
 static double frame_x(const Frame *frame, double time) {
-    return LEFT + PLOT_WIDTH * axis_share(&frame->time, time);
+    return (double)LEFT + (double)PLOT_WIDTH * axis_share(&frame->time, time);
 }
 static double frame_y(const Frame *frame, double height) {
-    return TITLE_HEIGHT + PLOT_HEIGHT * (1 - axis_share(&frame->height, height));
+    return (double)TITLE_HEIGHT + (double)PLOT_HEIGHT * (1 - axis_share(&frame->height, height));
 }
 
 static void make_frame(Frame *frame, const Panel *panel, size_t line_count) {
