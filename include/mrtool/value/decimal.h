@@ -50,8 +50,15 @@ static inline Decimal decimal_negated(Decimal number) {
 int decimal_compare_rescaling(const Decimal *left, const Decimal *right);
 
 static inline int decimal_compare(const Decimal *left, const Decimal *right) {
-    if (left->exponent != right->exponent) return decimal_compare_rescaling(left, right);
-    return (left->coefficient > right->coefficient) - (left->coefficient < right->coefficient);
+    Int128 one = left->coefficient, other = right->coefficient;
+    int shift = left->exponent - right->exponent;
+    if (shift != 0) {
+        if (UNLIKELY(shift > 18 || shift < -18 || one != (int64_t)one || other != (int64_t)other))
+            return decimal_compare_rescaling(left, right);
+        one = (Int128)(int64_t)one * (int64_t)powers_of_ten[shift > 0 ? shift : 0];
+        other = (Int128)(int64_t)other * (int64_t)powers_of_ten[shift < 0 ? -shift : 0];
+    }
+    return (one > other) - (one < other);
 }
 
 double decimal_to_double(Decimal number);

@@ -8,6 +8,7 @@ enum {
     FIRST_SLOT_BITS = 9,
     LOOKAHEAD = 16,
     GUESSED_SLOTS = 4,
+    PREFETCHED_SIZE = 512, /* of an entry; the processor foresees the rest of a longer one */
     SPARSE_SLOT_BITS = 16, /* a table up to this size is kept sparse */
     CACHED_KEYS = 1 << 11, /* so many need no prefetching */
 };
@@ -138,8 +139,11 @@ HOT_INLINE char *guess_state(const KeyTable *table, uint32_t hash) {
     for (size_t i = 0; i < GUESSED_SLOTS; i++)
         number = (uint32_t)larger(number, slots[i].number & (0 - (uint32_t)(slots[i].hash == hash)));
     char *state = key_table_state(table, number - 1);
-    PREFETCH(image_of_state(state));
-    PREFETCH((const char *)image_of_state(state) + table->entry_size - 1);
+    const char *entry = (const char *)image_of_state(state);
+    PREFETCH(entry);
+    for (size_t at = CACHE_LINE;
+         at < smaller(table->entry_size + table->entry_size % CACHE_LINE, PREFETCHED_SIZE); at += CACHE_LINE)
+        PREFETCH(entry + at);
     return state;
 }
 
