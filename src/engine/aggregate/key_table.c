@@ -164,6 +164,19 @@ HOT_INLINE void find_ahead(KeyTable *table, const KeyImage *images, const uint32
     }
 }
 
+/* Finds keys for as long as each is in its first slot, and returns how many that is. The table cannot change
+ * meanwhile, so its fields stay in registers. */
+HOT_INLINE size_t find_in_first_slots(const KeyTable table, const Text *keys, size_t count, char **states) {
+    for (size_t i = 0; i < count; i++) {
+        KeyImage image = image_of(keys[i]);
+        uint32_t number = table.slots[hash_of(table.seeds, &image) >> (32 - table.slot_bits)].number;
+        if (UNLIKELY(!number)) return i;
+        states[i] = key_table_state(&table, number - 1);
+        if (UNLIKELY(!is_same_key(image_of_state(states[i]), &image))) return i;
+    }
+    return count;
+}
+
 /* In a file that is sorted by key, or holds one series, most batches have one key. */
 HOT_INLINE bool are_all_equal(const Text *keys, size_t count) {
     size_t left = count;
@@ -176,7 +189,8 @@ HOT_FUNCTION void key_table_find(KeyTable *table, const Text *keys, size_t count
     const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
     size_t different = are_all_equal(keys, count) ? 1 : count;
     if (table->count <= CACHED_KEYS || different == 1) {
-        for (size_t i = 0; i < different; i++) {
+        for (size_t i = 0;
+             (i += find_in_first_slots(*table, keys + i, different - i, states + i)) < different; i++) {
             KeyImage image = image_of(keys[i]);
             states[i] = find_state(table, &image, hash_of(seeds, &image));
         }
