@@ -34,30 +34,35 @@ static Cell print_otherwise(const Result *result, int precision, Arena *arena) {
 
 enum { AT_ONCE = 64, USUAL_ROOM = 32, NOT_SHORT = INT32_MAX };
 
-HOT_INLINE void round_results(const Result *result, size_t stride, size_t count, int precision, int *places,
+/* Returns whether all are short numbers. */
+HOT_INLINE bool round_results(const Result *result, size_t stride, size_t count, int precision, int *places,
                               Decimal *numbers) {
+    bool are_all_short = true;
+    int tried = *places;
     for (size_t i = 0; i < count; i++, result += stride) {
         if (LIKELY(result->type == RESULT_QUOTIENT &&
-                   quotient_round_to(&result->quotient, precision, *places, &numbers[i])))
+                   quotient_round_to(&result->quotient, precision, tried, &numbers[i])))
             continue;
-        if (result->type == RESULT_EXACT && !sum_is_wide(&result->quotient.sum))
+        if (result->type == RESULT_EXACT && !sum_is_wide(&result->quotient.sum)) {
             numbers[i] = (Decimal){result->quotient.sum.coefficient, result->quotient.sum.exponent};
-        else if (!round_result(result, precision, places, &numbers[i]))
+        } else if (!round_result(result, precision, places, &numbers[i])) {
             numbers[i].exponent = NOT_SHORT;
+            are_all_short = false;
+        }
+        tried = *places;
     }
+    return are_all_short;
 }
 
-HOT_FUNCTION void results_print(const Result *results, size_t stride, size_t count, int precision,
-                                Cell *cells, size_t cell_stride, Arena *arena) {
+HOT_INLINE void print_results(const Result *results, size_t stride, size_t count, int precision, Cell *cells,
+                              size_t cell_stride, Arena *arena) {
     int places = precision == PRECISION_DEFAULT ? SIGNIFICANT_DIGITS - 3 : precision;
     for (size_t size; (size = smaller(count, AT_ONCE));
          count -= size, results += size * stride, cells += size * cell_stride) {
         Decimal numbers[AT_ONCE];
-        round_results(results, stride, size, precision, &places, numbers);
+        bool are_all_short = round_results(results, stride, size, precision, &places, numbers);
         char *room = arena_allocate(arena, size * NUMBER_ROOM);
-        bool are_all_short = true;
         for (size_t i = 0; i < size; i++, room += USUAL_ROOM) {
-            are_all_short &= numbers[i].exponent != NOT_SHORT;
             if (UNLIKELY(numbers[i].exponent == NOT_SHORT)) continue;
             bool keeps_zeros = precision != PRECISION_DEFAULT && results[i * stride].type != RESULT_EXACT;
             char *end = decimal_print(room, numbers[i], keeps_zeros ? KEEP_ZEROS : DROP_ZEROS);
@@ -71,4 +76,13 @@ HOT_FUNCTION void results_print(const Result *results, size_t stride, size_t cou
                 cells[i * cell_stride] = print_otherwise(&results[i * stride], precision, arena);
         }
     }
+}
+
+/* The usual precision gets a copy of the loops in which it is a constant. */
+HOT_FUNCTION void results_print(const Result *results, size_t stride, size_t count, int precision,
+                                Cell *cells, size_t cell_stride, Arena *arena) {
+    if (precision == PRECISION_DEFAULT)
+        print_results(results, stride, count, PRECISION_DEFAULT, cells, cell_stride, arena);
+    else
+        print_results(results, stride, count, precision, cells, cell_stride, arena);
 }

@@ -119,12 +119,14 @@ def compressed(tools: Tools) -> None:
     with scratch_folder() as folder:
         logs = Path(shutil.copytree(input_for(tools, work), Path(folder, "logs")))
         subprocess.run(["gzip", "-r", logs], check=True)
+        gunzip = f"printf '%s\\n' {logs}/* | xargs -n 1 -P {os.cpu_count()} gzip -dc"
         lines = {
             "mrtool": mrtool_line(tools, work, logs, Path(folder, "mrtool")),
-            "gzip": f"printf '%s\\n' {logs}/* | xargs -n 1 -P {os.cpu_count()} gzip -dc > /dev/null",
+            "gzip": f"{gunzip} > /dev/null",
+            "piped": f"{gunzip} | cat > /dev/null",
         }
-        ours, bare = (run.seconds for run in time_in_turn(lines, Path(folder), tools.runs).values())
-    print(f"\nTwelve gzipped logs: {ours:.2f} s, which is {ours / bare:.2f}x the {bare:.2f} s of gzip alone.")
+        ours, bare, piped = (run.seconds for run in time_in_turn(lines, Path(folder), tools.runs).values())
+    print(f"\nTwelve gzipped logs: {ours:.2f} s. gzip alone takes {bare:.2f} s, and {piped:.2f} s into a pipe.")
 
 
 def duckdb_under_limit(tools: Tools, work: Workload) -> str:

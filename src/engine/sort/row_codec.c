@@ -6,6 +6,7 @@ RowCodec codec_for_windows(const Schema *schema) {
     size_t values = schema->counts[ROLE_VALUE];
     bool are_text = values && schema_columns(schema, ROLE_VALUE)->kind == KIND_TEXT;
     return (RowCodec){.time_count = schema->counts[ROLE_TIME],
+                      .shape_count = schema->passing ? 0 : schema->counts[ROLE_TIME],
                       .number_count = are_text ? 0 : values,
                       .text_count = (are_text ? values : 0) + schema->counts[ROLE_KEEP] +
                                     (schema->passing != PASS_NOTHING),
@@ -37,11 +38,11 @@ HOT_INLINE void write_texts(const RowCodec *codec, const Batch *batch, size_t ro
 
 HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batch, size_t row,
                                         SortEntry *entry, Arena *arena) {
-    size_t size = codec->time_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
+    size_t size = codec->shape_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
     for (size_t i = 0; i < codec->text_count; i++)
         size += text_in_batch(codec, batch, i, row).length + (i ? sizeof(uint32_t) : 0);
     char *out = entry_attach_blob(entry, size, larger(codec->time_count, 1) * SORT_KEY_ROOM + 32, arena);
-    for (size_t i = 0; i < codec->time_count; i++)
+    for (size_t i = 0; i < codec->shape_count; i++)
         out = store_half_word(out, value_shape(&batch->times[i].values[row]));
     for (size_t i = 0; i < codec->number_count; i++) {
         const Value *value = &batch->values[i].values[row];

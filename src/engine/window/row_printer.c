@@ -14,7 +14,7 @@ static size_t value_kept_as(const Schema *schema, const SchemaColumn *kept) {
 }
 
 void row_printer_start(RowPrinter *printer, const Query *query, const Schema *schema) {
-    enum { CELLS_AT_ONCE = 128 }; /* they stay in the first-level cache */
+    enum { CELLS_AT_ONCE = 256 }; /* they stay in the first-level cache */
     size_t kept = schema->counts[ROLE_KEEP];
     *printer = (RowPrinter){.query = query,
                             .schema = schema,
@@ -22,7 +22,7 @@ void row_printer_start(RowPrinter *printer, const Query *query, const Schema *sc
                             .result_count = query_cell_count(query, schema->counts[ROLE_VALUE]),
                             .kept_values = allocate(kept * sizeof(size_t))};
     printer->width = printer->result_count + (schema->passing ? 0 : schema->counts[ROLE_TIME] + kept);
-    printer->capacity = CELLS_AT_ONCE / printer->width + 1;
+    printer->capacity = larger(CELLS_AT_ONCE / printer->width, 1);
     printer->cells = allocate(printer->capacity * printer->width * sizeof(Cell));
     for (size_t i = 0; i < kept; i++)
         printer->kept_values[i] = value_kept_as(schema, &schema_columns(schema, ROLE_KEEP)[i]);

@@ -10,7 +10,8 @@
 #include "mrtool/input/read/reader.h"
 
 typedef struct {
-    size_t time_count; /* whose values can be read back */
+    size_t time_count;
+    size_t shape_count; /* of the times that can be read back: all, or none if the row passes through */
     size_t number_count;
     size_t text_count; /* values that are text, then kept columns, then the row that passes through */
     bool has_text_values;
@@ -48,7 +49,7 @@ HOT_INLINE void codec_number(const RowCodec *codec, SortEntry entry, size_t inde
         return;
     }
     const char *stored =
-        entry_data(entry).bytes + codec->time_count * sizeof(uint32_t) + index * STORED_NUMBER;
+        entry_data(entry).bytes + codec->shape_count * sizeof(uint32_t) + index * STORED_NUMBER;
     value->number = (Decimal){(Int128)((Uint128)load_word(stored + 8) << 64 | load_word(stored)),
                               (int32_t)load_half_word(stored + sizeof(Int128))};
     if (value->number.exponent == EXPONENT_OF_MISSING) value->kind = KIND_MISSING;
@@ -65,7 +66,7 @@ HOT_INLINE void codec_time(OrderReader *reader, SortEntry entry, size_t index, V
 HOT_INLINE Text codec_text(const RowCodec *codec, SortEntry entry, size_t index, bool *is_missing) {
     Text data = entry_data(entry);
     const char *ends =
-        data.bytes + codec->time_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
+        data.bytes + codec->shape_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
     const char *texts = ends + (codec->text_count - 1) * sizeof(uint32_t);
     uint32_t end = index + 1 < codec->text_count ? load_half_word(ends + index * sizeof end)
                                                  : 2 * (uint32_t)(text_end(data) - texts);
