@@ -56,7 +56,7 @@ void key_check_add(KeyCheck *check, Text key, bool is_sorted) {
     if (!is_kept) return;
     if (!check->tree || plain < check->prefix.length) {
         check->prefix.length = 0;
-        buffer_append(&check->prefix, (Text){key.bytes, plain});
+        if (key.bytes) buffer_append(&check->prefix, (Text){key.bytes, plain});
     }
     size_t size = check->printed.length + 1;
     if (!tsearch(memcpy(allocate(size), printed, size), &check->tree, compare_printed)) fail_for_memory();

@@ -13,10 +13,10 @@ SampleRows sample_split(Text text, Dialect dialect, Arena *arena);
 size_t commonest_width(SampleRows rows, size_t least, size_t *score);
 
 typedef struct {
-    Dialect dialect;
     SampleRows rows;
     size_t width, score;
     const char *flag; /* that chooses it */
+    Dialect dialect;
     bool is_fallback;
 } Separator;
 
