@@ -289,7 +289,8 @@ ANALYSIS = {
     "access-hours": Workload(
         ("access", 3 * MILLION, 100_000),
         "mean -k time:hour -v status>=500",
-        "SELECT strftime(h, '%Y-%m-%dT%H:%M+00:00'), e FROM (SELECT date_trunc('hour', strptime(t, '[%d/%b/%Y:%H:%M:%S')) h,"
+        "SELECT strftime(h, '%Y-%m-%dT%H:%M+00:00'), e"
+        " FROM (SELECT date_trunc('hour', strptime(t, '[%d/%b/%Y:%H:%M:%S')) h,"
         f" avg((s >= 500)::INT) e FROM {ACCESS} GROUP BY h) ORDER BY h",
         f"{POLARS_ACCESS}.group_by(pl.col('t').str.to_datetime('[%d/%b/%Y:%H:%M:%S').dt.truncate('1h'))"
         ".agg((pl.col('s') >= 500).mean()).sort('t').with_columns(pl.col('t').dt.strftime('%Y-%m-%dT%H:%M+00:00'))",
