@@ -14,11 +14,7 @@ static inline void report(void *state, const Slide *slide, Result *result) {
     result_set(result, RESULT_QUOTIENT, running_sum_value(&moving->running, slide->arena), moving->count);
 }
 
-HOT_FUNCTION static void slide(void *state, const Slide *rows) {
-    slide_each(
-        state, rows,
-        (WindowSteps){moving_sum_clear, moving_sum_enter, moving_sum_leave, report, moving_sum_replace});
-}
+HOT_FUNCTION static void slide(void *state, const Slide *rows) { moving_sum_slide(state, rows, report); }
 
 const Function mean_function = {.name = "mean",
                                 .reads = READS_NUMBERS,

@@ -49,6 +49,14 @@ HOT_INLINE bool moving_sum_replace(void *state, const Decimal *leaving, const De
     return true;
 }
 
+/* The `slide` of a function whose state is a MovingSum and nothing more. */
+HOT_INLINE void moving_sum_slide(void *state, const Slide *rows,
+                                 void (*report)(void *state, const Slide *slide, Result *result)) {
+    slide_each(
+        state, rows,
+        (WindowSteps){moving_sum_clear, moving_sum_enter, moving_sum_leave, report, moving_sum_replace});
+}
+
 void moving_sum_free(void *state);
 
 #endif
