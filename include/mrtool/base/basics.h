@@ -17,7 +17,7 @@ __extension__ typedef unsigned __int128 Uint128 __attribute__((aligned(8)));
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define PREFETCH(address) __builtin_prefetch(address)
+
 #define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 /* For the steps of a per-row loop, where the compiler's own estimate would leave a call. */
@@ -33,6 +33,12 @@ __extension__ typedef unsigned __int128 Uint128 __attribute__((aligned(8)));
 #endif
 
 enum { CACHE_LINE = 64 };
+
+/* Without the empty statement, gcc takes a function that only prefetches for one with no effect. */
+HOT_INLINE void prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
 
 /* Ends a structure whose neighbour in an array is another thread's, so that they share no cache line. */
 #define CACHE_LINE_GAP char gap[2 * CACHE_LINE]

@@ -140,10 +140,10 @@ HOT_INLINE char *guess_state(const KeyTable *table, uint32_t hash) {
         number = (uint32_t)larger(number, slots[i].number & (0 - (uint32_t)(slots[i].hash == hash)));
     char *state = key_table_state(table, number - 1);
     const char *entry = (const char *)image_of_state(state);
-    PREFETCH(entry);
+    prefetch(entry);
     for (size_t at = CACHE_LINE;
          at < smaller(table->entry_size + table->entry_size % CACHE_LINE, PREFETCHED_SIZE); at += CACHE_LINE)
-        PREFETCH(entry + at);
+        prefetch(entry + at);
     return state;
 }
 
@@ -154,8 +154,8 @@ HOT_INLINE void find_ahead(KeyTable *table, const KeyImage *images, const uint32
         size_t second = ahead - LOOKAHEAD, third = second - LOOKAHEAD, behind = third - LOOKAHEAD;
         if (ahead < count) {
             const KeySlot *slots = &table->slots[hashes[ahead] >> (32 - table->slot_bits)];
-            PREFETCH(slots);
-            PREFETCH(slots + GUESSED_SLOTS - 1);
+            prefetch(slots);
+            prefetch(slots + GUESSED_SLOTS - 1);
         }
         if (second < count) states[second] = guess_state(table, hashes[second]);
         if (third < count && image_is_long(&images[third])) prefetch_key(states[third]);

@@ -172,7 +172,7 @@ static inline bool is_unfinished(uint64_t word) { return (word & 0xFF) == MORE_F
 static void load_words(SortEntry *entries, size_t count, TextOf *text_of_payload, size_t depth) {
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
-            PREFETCH(payload_address(entries[i + PREFETCH_DISTANCE].payload - 16));
+            prefetch(payload_address(entries[i + PREFETCH_DISTANCE].payload - 16));
         entries[i].prefix = word_at(text_of_payload(entries[i].payload), depth);
     }
 }

@@ -7,7 +7,7 @@ static void fetch_stretch(const PageRange *range, const void *bytes, size_t size
     size_t rows = range->page->row_count;
     for (size_t at = size * range->first_row / rows, end = size * range->end_row / rows; at < end;
          at += CACHE_LINE)
-        PREFETCH((const char *)bytes + at);
+        prefetch((const char *)bytes + at);
 }
 
 /* PageRanges are short and will be visited out of order, so the processor cannot foresee the reads. */

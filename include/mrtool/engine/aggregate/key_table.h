@@ -83,8 +83,8 @@ static inline Text key_of_state(const char *state) {
 
 static inline void prefetch_key(const char *state) {
     Text key = key_of_state(state);
-    PREFETCH(key.bytes);
-    PREFETCH(text_end(key));
+    prefetch(key.bytes);
+    prefetch(text_end(key));
 }
 
 #endif

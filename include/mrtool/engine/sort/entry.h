@@ -48,10 +48,9 @@ static inline Text entry_suffix(SortEntry entry) {
     return entry_is_inline(entry) ? TEXT("") : blob_suffix(entry_blob(entry));
 }
 
-/* Asks for the first two cache lines of a blob. It is harmless for an inline entry. */
+/* Asks for the first three cache lines of a blob. It is harmless for an inline entry. */
 static inline void entry_prefetch(SortEntry entry) {
-    PREFETCH(payload_address(entry.payload));
-    PREFETCH(payload_address(entry.payload + 64));
+    for (size_t line = 0; line < 3; line++) prefetch(payload_address(entry.payload + line * CACHE_LINE));
 }
 
 static inline int entry_compare(SortEntry left, SortEntry right) {

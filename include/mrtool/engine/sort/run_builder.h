@@ -25,8 +25,8 @@ static inline char *run_builder_state(const RunBuilder *builder, const KeyTable 
     const SortEntry *keys = builder->keys.items;
     if (index + LOOKAHEAD < builder->keys.count) {
         const char *entry = (const char *)image_of_state(payload_address(keys[index + LOOKAHEAD].payload));
-        PREFETCH(entry);
-        PREFETCH(entry + table->entry_size - 1);
+        prefetch(entry);
+        prefetch(entry + table->entry_size - 1);
         prefetch_key(payload_address(keys[index + LOOKAHEAD / 2].payload));
     }
     return payload_address(keys[index].payload);
