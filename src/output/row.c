@@ -13,10 +13,12 @@ void row_writer_start(RowWriter *writer, const OutputFormat *form) {
         [TO_TSV] = {'"'}, [TO_CSV] = {'"', ',', ';'}, [TO_JSONL] = {'"', '\\'}, [TO_KV] = {'"', ','}};
     *writer = (RowWriter){.form = form,
                           .kind = form->kind,
-                          .checks_utf8 = form->kind == TO_JSONL || form->escapes_controls,
+                          .last_ordinary =
+                              vector_of(form->kind == TO_JSONL || form->escapes_controls ? '~' : '\xFF'),
                           .limit = SIZE_MAX};
     memcpy(writer->separators, separators[form->kind], 2);
-    memcpy(writer->specials, specials[form->kind], sizeof writer->specials);
+    for (size_t i = 0; i < COUNT_OF(writer->specials); i++)
+        writer->specials[i] = vector_of(specials[form->kind][i]);
     buffer_room(&writer->bytes, 0);
     buffer_room(&writer->key, 0);
     ARRAY_PUSH(writer->parts, (PartStart){0, 0});
@@ -66,9 +68,9 @@ void row_label_extra_cell(RowWriter *writer) {
 }
 
 HOT_INLINE Vector special_bytes(const RowWriter *writer, Vector bytes) {
-    Vector specials = vector_at_most(bytes, 0x1F) | vector_equal(bytes, writer->specials[0]) |
-                      vector_equal(bytes, writer->specials[1]) | vector_equal(bytes, writer->specials[2]);
-    return writer->checks_utf8 ? specials | ~vector_at_most(bytes, 0x7E) : specials;
+    return vector_at_most(bytes, 0x1F) |
+           (Vector)((bytes == writer->specials[0]) | (bytes == writer->specials[1]) |
+                    (bytes == writer->specials[2]) | (bytes > writer->last_ordinary));
 }
 
 HOT_INLINE size_t ordinary_length(const RowWriter *writer, Text text) {
@@ -144,6 +146,61 @@ void row_cell(RowWriter *writer, Cell cell) {
         row_close_cell(writer, stpcpy(row_open_cell(writer, 8), "\"\""));
 }
 
+/* So many cells that are no texts get their room at once. */
+enum { CELLS_AT_ONCE = 64 };
+
+/* Writes cells up to the first text, and returns how many. Keeping the place in a register makes this twice
+ * as fast as closing each cell. */
+HOT_INLINE size_t put_cells(char **out, const Cell *cells, size_t count, char separator, char later) {
+    size_t i = 0;
+    for (; i < count && LIKELY(cells[i].type != CELL_TEXT); i++, separator = later) {
+        *out = copy_padded(*out, (Text){cells[i].bytes, cells[i].length});
+        *(*out)++ = separator;
+    }
+    return i;
+}
+
+HOT_FUNCTION void row_cells(RowWriter *writer, const Cell *cells, size_t count) {
+    size_t i = 0, most = smaller(count, CELLS_AT_ONCE);
+    if (LIKELY(writer->kind != TO_JSONL)) {
+        char *out = buffer_room(&writer->bytes, most * NUMBER_ROOM + 32);
+        i = put_cells(&out, cells, most, writer->separators[writer->column > 0], writer->separators[1]);
+        buffer_end_at(&writer->bytes, out);
+        writer->column += i;
+    }
+    for (; i < count; i++) row_cell(writer, cells[i]);
+}
+
+/* Writes rows for as long as none needs care, more room or the writer emptied. Returns how many. */
+HOT_INLINE size_t put_rows(RowWriter *writer, const Cell *cells, size_t width, size_t count) {
+    const Text key = buffer_text(&writer->key);
+    const size_t room = key.length + width * NUMBER_ROOM + 64, capacity = writer->bytes.capacity;
+    if (writer->kind == TO_JSONL || width > CELLS_AT_ONCE || width + writer->key_columns == 1 ||
+        capacity < room)
+        return 0;
+    const char separator = writer->separators[writer->key_columns > 0], later = writer->separators[1];
+    const char *full = writer->bytes.bytes + smaller(capacity - room, writer->limit);
+    char *end = writer->bytes.bytes + writer->bytes.length;
+    size_t row = 0;
+    for (; row < count && end < full; row++, cells += width) {
+        char *out = copy_padded(end, key);
+        if (UNLIKELY(put_cells(&out, cells, width, separator, later) < width)) break;
+        out[-1] = '\n';
+        end = out;
+    }
+    buffer_end_at(&writer->bytes, end);
+    writer->row_count += row;
+    return row;
+}
+
+HOT_FUNCTION void row_each_with_key(RowWriter *writer, const Cell *cells, size_t width, size_t count) {
+    for (size_t row = 0; (row += put_rows(writer, cells + row * width, width, count - row)) < count; row++) {
+        row_start_with_key(writer);
+        row_cells(writer, cells + row * width, width);
+        row_end(writer);
+    }
+}
+
 void row_of_log_line(RowWriter *writer, Text line, bool is_json, Cell added) {
     Buffer *out = &writer->bytes;
     bool is_added = added.type != CELL_ABSENT;
@@ -204,7 +261,7 @@ HOT_INLINE bool write_all_ordinary(RowWriter *writer, Text texts) {
     return true;
 }
 
-void row_texts(RowWriter *writer, Text texts) {
+HOT_FUNCTION void row_texts(RowWriter *writer, Text texts) {
     if (writer->kind != TO_JSONL && writer->kind != TO_KV && write_all_ordinary(writer, texts)) return;
     for (;;) {
         Text text = {texts.bytes, ordinary_length(writer, texts)};

@@ -59,9 +59,10 @@ char *decimal_print_long(char *out, Int128 coefficient, int exponent, TrailingZe
     char *end = digits + sizeof digits, *at = end;
     Uint128 rest = magnitude_of(coefficient);
     int count = coefficient ? digit_count(rest) : 0;
-    for (; rest >> 64; rest /= base) vector_store(at -= 16, vector_digits((uint64_t)(rest % base)) + '0');
+    for (; rest >> 64; rest /= base)
+        vector_store(at -= 16, digit_characters(vector_digits((uint64_t)(rest % base))));
     for (uint64_t word = (uint64_t)rest; word; word /= base)
-        vector_store(at -= 16, vector_digits(word % base) + '0');
+        vector_store(at -= 16, digit_characters(vector_digits(word % base)));
     return digits_print(out, coefficient < 0, text_between(end - count, end), exponent, zeros);
 }
 

@@ -46,8 +46,33 @@ static Decimal leading_digits(const Sum *sum) {
 
 static int half_rounded_down(int power) { return (power - (power < 0)) / 2; }
 
-/* A double gives a root that is nearly right. The root r is right when (2r-1)² <= 4 × square < (2r+1)², and
- * since the differences are small, that can be told modulo 2^128. */
+/* The whole number nearest to the root of square / divisor, which has at most 16 digits. A double gives one
+ * that is nearly right. The root r is right when (2r-1)² <= 4 × square < (2r+1)², and since the differences
+ * are small, that can be told modulo 2^128. */
+HOT_INLINE uint64_t nearest_root(Uint128 quadruple, uint64_t divisor, double estimate) {
+    enum { BITS_SURE_TO_ONE = 50 }; /* below these, the estimate is off by one at most */
+    uint64_t root = (uint64_t)(int64_t)(estimate + 0.5), step;
+    do {
+        Int128 excess = (Int128)(quadruple - (Uint128)(2 * root + 1) * (2 * root + 1) * divisor);
+        step = (uint64_t)(excess >= 0) - (excess + (Int128)((Uint128)(8 * root) * divisor) < 0 && root);
+        root += step;
+    } while (root >> BITS_SURE_TO_ONE && step);
+    return root;
+}
+
+bool root_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded) {
+    const double least = 1e14; /* of SIGNIFICANT_DIGITS */
+    unsigned shift = (unsigned)(quotient->sum.exponent + 2 * places);
+    int64_t square = (int64_t)quotient->sum.coefficient, divisor = (int64_t)quotient->divisor;
+    if (shift > 36 || square != quotient->sum.coefficient || quotient->divisor >> 60) return false;
+    int64_t half = (int64_t)powers_of_ten[shift / 2], odd = shift % 2 ? 10 : 1;
+    double estimate = sqrt((double)square * (double)odd / (double)divisor) * (double)half;
+    if (!(estimate < 10 * least - 2) || (precision == PRECISION_DEFAULT && estimate < least + 2))
+        return false;
+    Uint128 quadruple = (Uint128)(uint64_t)square * (uint64_t)half * (uint64_t)(half * odd) * 4;
+    *rounded = (Decimal){nearest_root(quadruple, (uint64_t)divisor, estimate), -places};
+    return true;
+}
 bool root_round(const Quotient *quotient, int precision, Decimal *rounded) {
     enum { MOST_DIGITS = 16 };
     if (quotient->divisor >> 60) return false;
@@ -63,11 +88,8 @@ bool root_round(const Quotient *quotient, int precision, Decimal *rounded) {
     if (power + places >= MOST_DIGITS) return false;
     Uint128 scaled = 4 * (Uint128)square.coefficient / (shift < 0 ? power_of_ten(-shift) : 1);
     for (int left = shift; left > 0; left -= 19) scaled *= powers_of_ten[left < 19 ? left : 19];
-    uint64_t root =
-        (uint64_t)(sqrt(decimal_to_double((Decimal){square.coefficient, shift}) / (double)divisor) + 0.5);
-    while ((Int128)(scaled - (Uint128)(2 * root + 1) * (2 * root + 1) * divisor) >= 0) root++;
-    while (root && (Int128)(scaled - (Uint128)(2 * root - 1) * (2 * root - 1) * divisor) < 0) root--;
-    rounded->coefficient = root;
+    double estimate = sqrt(decimal_to_double((Decimal){square.coefficient, shift}) / (double)divisor);
+    rounded->coefficient = nearest_root(scaled, divisor, estimate);
     return true;
 }
 

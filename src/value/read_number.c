@@ -72,10 +72,9 @@ HOT_INLINE size_t take_digits(Reading *reading) {
     size_t count = 0, step = 16;
     while (step == 16) {
         const char *at = reading->rest.bytes;
-        step =
-            smaller(lowest_bit(~vector_mask(vector_at_most(vector_load(at) - '0', 9))), reading->rest.length);
+        step = smaller(lowest_bit(~vector_mask(vector_is_digit(vector_load(at)))), reading->rest.length);
         if (LIKELY(reading->magnitude >> 64 == 0)) {
-            uint64_t digits = vector_number((vector_load(at + step - 16) - '0') & vector_last(step));
+            uint64_t digits = vector_number(digit_values(vector_load(at + step - 16)) & vector_last(step));
             reading->magnitude = (Uint128)(uint64_t)reading->magnitude * powers_of_ten[step] + digits;
         } else {
             for (size_t i = 0; i < step; i++) append_digit(reading, at[i]);

@@ -9,7 +9,8 @@ typedef struct {
     unsigned hour, minute, second, nanoseconds;
     Parts parts;
     unsigned fraction_digits, zone;
-    ParseError error; /* found in a text that may yet prove to be no time at all */
+    const char *clock; /* where it has hh:mm:ss, if it does */
+    ParseError error;  /* found in a text that may yet prove to be no time at all */
 } Reading;
 
 static inline char peek(const Reading *reading) {
@@ -255,6 +256,7 @@ HOT_INLINE bool take_clock(Reading *reading) {
     static const char full[16] = "00:00:00";
     reading->parts = PARTS_SECOND;
     if (fits(reading, full, 8)) {
+        reading->clock = reading->at;
         reading->hour = pair_at(reading->at);
         reading->minute = pair_at(reading->at + 3);
         reading->second = pair_at(reading->at + 6);
@@ -327,31 +329,113 @@ static bool is_end_of_day_or_minute(const Reading *reading) {
     return reading->hour < 24 && reading->minute < 60 && reading->second == 60;
 }
 
-/* Flattened, so that the reading stays in registers. */
-__attribute__((flatten)) ParseError read_time(Text text, TimeNotation notation, Value *value) {
-    if (UNLIKELY(text.bytes[0] == '[') && text.length > 2 && text_end(text)[-1] == ']')
-        text = (Text){text.bytes + 1, text.length - 2};
-    Reading reading = {.at = text.bytes, .end = text_end(text), .notation = notation};
-    bool has_date = text.length < 3 || (text.bytes[1] != ':' && text.bytes[2] != ':');
-    if (!take_time(&reading, has_date)) return PARSE_SPELLING;
-    bool is_usual_clock = reading.hour < 24 && reading.minute < 60 && reading.second < 60;
-    if ((has_date && !date_exists(reading.date)) ||
-        (UNLIKELY(!is_usual_clock) && !is_end_of_day_or_minute(&reading)))
-        return reading.error == PARSE_WHICH_END_IS_YEAR ? reading.error : PARSE_NO_SUCH_TIME;
-    if (reading.error) return reading.error;
-    int64_t seconds = (has_date ? date_to_days(reading.date) : 1) * SECONDS_A_DAY +
-                      (reading.hour * 60 + reading.minute) * 60 + reading.second;
-    value->timestamp =
-        (Timestamp){.microseconds = seconds * MICROSECONDS_A_SECOND + reading.nanoseconds / 1000 -
-                                    zone_microseconds(reading.zone),
-                    .nanoseconds = reading.nanoseconds % 1000,
-                    .spelling = spelling_of(reading.parts, has_date, reading.fraction_digits, reading.zone)};
-    if (UNLIKELY(reading.second == 60)) {
-        value->timestamp.microseconds -= reading.nanoseconds / 1000 + 1;
-        value->timestamp.nanoseconds = LEAP_SECOND_START + reading.nanoseconds;
+static inline bool has_usual_clock(const Reading *reading) {
+    return reading->hour < 24 && reading->minute < 60 && reading->second < 60;
+}
+
+HOT_INLINE ParseError read_whole(Reading *reading, Value *value) {
+    const char *start = reading->at;
+    if (UNLIKELY(reading->end[-1] == ' ')) return PARSE_SPELLING;
+    if (UNLIKELY(*start == '[') && reading->end - start > 2 && reading->end[-1] == ']') {
+        start = ++reading->at;
+        reading->end--;
     }
+    bool has_date = reading->end - start < 3 || (start[1] != ':' && start[2] != ':');
+    if (!take_time(reading, has_date)) return PARSE_SPELLING;
+    if ((has_date && !date_exists(reading->date)) ||
+        (UNLIKELY(!has_usual_clock(reading)) && !is_end_of_day_or_minute(reading)))
+        return reading->error == PARSE_WHICH_END_IS_YEAR ? reading->error : PARSE_NO_SUCH_TIME;
+    if (reading->error) return reading->error;
+    int64_t seconds = (has_date ? date_to_days(reading->date) : 1) * SECONDS_A_DAY +
+                      (reading->hour * 60 + reading->minute) * 60 + reading->second;
+    Timestamp time = {seconds * MICROSECONDS_A_SECOND + reading->nanoseconds / 1000 -
+                          zone_microseconds(reading->zone),
+                      reading->nanoseconds % 1000,
+                      spelling_of(reading->parts, has_date, reading->fraction_digits, reading->zone)};
+    if (UNLIKELY(reading->second == 60)) {
+        time.microseconds -= reading->nanoseconds / 1000 + 1;
+        time.nanoseconds = LEAP_SECOND_START + reading->nanoseconds;
+    }
+    value->timestamp = time;
     value->kind = has_date ? KIND_DATE : KIND_CLOCK;
     return PARSE_OK;
+}
+
+/* Rows mostly come in the order of time, so a time is often the one before, or differs from it only in the
+ * digits after its hour. This is what is known of that one. */
+typedef struct {
+    Text text;
+    const Value *value;
+    size_t minute_at; /* in the text; 0 unless those digits may differ */
+    int64_t hour_start;
+} Precedent;
+
+enum { PRECEDENT_LIMIT = 32 };
+
+HOT_INLINE Precedent precedent_of(Text text, const Reading *reading, const Value *value) {
+    Precedent precedent = {.text = {text.bytes, text.length <= PRECEDENT_LIMIT ? text.length : SIZE_MAX},
+                           .value = value};
+    if (!reading->clock || !has_usual_clock(reading)) return precedent;
+    precedent.minute_at = (size_t)(reading->clock - text.bytes) + 3;
+    precedent.hour_start = value->timestamp.microseconds - reading->nanoseconds / 1000 -
+                           (reading->minute * 60 + reading->second) * MICROSECONDS_A_SECOND;
+    return precedent;
+}
+
+HOT_INLINE bool read_by_precedent(Text text, const Precedent *precedent, Value *value) {
+    if (text.length != precedent->text.length) return false;
+    uint64_t differing = ~same_of_32(text.bytes, precedent->text.bytes) & ((UINT64_C(1) << text.length) - 1);
+    Timestamp time = precedent->value->timestamp;
+    if (precedent->minute_at == 0 ? differing : differing & ((UINT64_C(1) << precedent->minute_at) - 1))
+        return false;
+    if (precedent->minute_at) {
+        const char *at = text.bytes + precedent->minute_at;
+        unsigned places = spelling_fraction_digits(time.spelling), minute = pair_at(at),
+                 second = pair_at(at + 3);
+        uint64_t digit_places = 0x1B | ((1U << places) - 1) << 6; /* of mm:ss.fff */
+        uint64_t digits = vector_mask(vector_is_digit(vector_load(at))) & digit_places;
+        if (differing >> precedent->minute_at & ~digits || minute >= 60 || second >= 60) return false;
+        uint64_t nanoseconds =
+            places ? vector_number(digit_values(vector_load(at + 6 + places - 16)) & vector_last(places)) *
+                         powers_of_ten[9 - places]
+                   : 0;
+        time.microseconds = precedent->hour_start + (minute * 60 + second) * MICROSECONDS_A_SECOND +
+                            (int64_t)(nanoseconds / 1000);
+        time.nanoseconds = (uint32_t)(nanoseconds % 1000);
+    }
+    value->timestamp = time;
+    value->kind = precedent->value->kind;
+    return true;
+}
+
+/* Flattened, so that the reading stays in registers. */
+__attribute__((flatten)) size_t read_times(const Text *texts, size_t count, TimeNotation notation, Kind kind,
+                                           Value *values, ParseError *error) {
+    enum {
+        PATIENCE = 8
+    }; /* so many in a row that need their own reading show that the times are in no order */
+    Precedent precedent = {.text.length = SIZE_MAX};
+    for (size_t i = 0, misses = 0; i < count; i++) {
+        Text text = texts[i];
+        if (misses < PATIENCE && read_by_precedent(text, &precedent, &values[i])) {
+            misses = 0;
+            continue;
+        }
+        Reading reading = {.at = text.bytes, .end = text_end(text), .notation = notation};
+        ParseError found = read_whole(&reading, &values[i]);
+        if (UNLIKELY(found || (values[i].kind != kind && kind != KIND_OPEN))) {
+            *error = found ? found : PARSE_SPELLING;
+            return i;
+        }
+        if (++misses < PATIENCE) precedent = precedent_of(text, &reading, &values[i]);
+    }
+    return count;
+}
+
+ParseError read_time(Text text, TimeNotation notation, Value *value) {
+    ParseError error = PARSE_OK;
+    read_times(&text, 1, notation, KIND_OPEN, value, &error);
+    return error;
 }
 
 static bool is_date_in_order(Text text, DateOrder order) {

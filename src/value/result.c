@@ -11,8 +11,10 @@ double result_to_double(const Result *result) {
 /* Returns false for a result that is no short number. */
 static bool round_result(const Result *result, int precision, int *places, Decimal *number) {
     const Quotient *quotient = &result->quotient;
-    if (result->type == RESULT_ROOT) return root_round(quotient, precision, number);
-    if (result->type != RESULT_QUOTIENT || !quotient_round(quotient, precision, number)) return false;
+    if (result->type == RESULT_ROOT && root_round_to(quotient, precision, *places, number)) return true;
+    if (result->type != RESULT_QUOTIENT && result->type != RESULT_ROOT) return false;
+    if (!(result->type == RESULT_ROOT ? root_round : quotient_round)(quotient, precision, number))
+        return false;
     *places = -number->exponent;
     return true;
 }

@@ -180,7 +180,7 @@ static void limbs_to_digits(WideSum *wide, SumDigits *out) {
         if (out->count == 0 && rest == 0) continue;
         char digits[LIMB_DIGITS] = {(char)('0' + rest / powers_of_ten[17]),
                                     (char)('0' + rest / powers_of_ten[16] % 10)};
-        vector_store(digits + 2, vector_digits(rest % powers_of_ten[16]) + '0');
+        vector_store(digits + 2, digit_characters(vector_digits(rest % powers_of_ten[16])));
         size_t length = (size_t)(out->count ? LIMB_DIGITS : word_digit_count(rest));
         memcpy(out->digits + out->count, digits + LIMB_DIGITS - length, length);
         out->count += length;

@@ -4,15 +4,26 @@
 
 #include "mrtool/input/xml/scanner.h"
 
+static XmlStep take_attribute(XmlScanner *scanner, NameHint *hint, Text *value) {
+    const char *start = scanner->at;
+    Text name;
+    if (hint && xml_hinted_attribute(scanner, hint, value)) return XML_ATTRIBUTE;
+    XmlStep step = xml_next_attribute(scanner, &name, value);
+    if (hint && step == XML_ATTRIBUTE) xml_make_hint(hint, start, *value);
+    return step;
+}
+
 static void describe(Text xml, bool is_quick, Buffer *out) {
     Arena arena = {0};
+    NameHint hint = {0};
     XmlScanner scanner = {.at = xml.bytes, .end = text_end(xml), .element = TEXT("row")};
     while (xml_next_record(&scanner)) {
-        Text name, value;
+        Text value;
         XmlStep step;
-        while ((step = is_quick ? xml_next_attribute(&scanner, &name, &value)
-                                : xml_any_attribute(&scanner, &name, &value)) == XML_ATTRIBUTE) {
-            buffer_append(out, name);
+        for (const char *start = scanner.at;
+             (step = take_attribute(&scanner, is_quick ? &hint : NULL, &value)) == XML_ATTRIBUTE;
+             start = scanner.at) {
+            buffer_append(out, text_between(start, value.bytes));
             buffer_append(out, xml_decoded(value, &arena));
         }
         buffer_append_byte(out, (char)step);

@@ -84,6 +84,31 @@ TEST(means_printed_together_agree_with_long_division) {
     arena_free(&arena);
 }
 
+TEST(roots_printed_together_agree_with_the_schoolbook) {
+    enum { COUNT = 2000 };
+    Random random = {13};
+    Arena arena = {0};
+    Result *roots = allocate(COUNT * sizeof *roots);
+    Cell cells[COUNT];
+    char slow[NUMBER_ROOM];
+    for (int precision = PRECISION_DEFAULT; precision < 16;
+         precision += 1 + (precision >= 0) * 3, arena_reset(&arena)) {
+        for (size_t i = 0; i < COUNT; i++) {
+            /* Every third is an exact square, some of which end in a half. */
+            uint64_t divisor = 1 + random_below(&random, 400), root = 5 * random_below(&random, 2000);
+            uint64_t square =
+                i % 3 ? random_word(&random) % powers_of_ten[1 + i / 112] : root * root * divisor;
+            result_set(&roots[i], RESULT_ROOT, sum_of((Decimal){square, -(int)(i / 50 % 7)}), divisor);
+        }
+        results_print(roots, 1, COUNT, precision, cells, 1, &arena);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_same_text(cell_text(cells[i]),
+                             text_between(slow, root_print(slow, &roots[i].quotient, precision)));
+    }
+    free(roots);
+    arena_free(&arena);
+}
+
 TEST(what_is_added_and_taken_away_leaves_no_trace) {
     Random random = {5};
     Arena arena = {0};
@@ -112,6 +137,7 @@ int main(void) {
         cmocka_unit_test(means_round_once_and_away_from_zero),
         cmocka_unit_test(the_quick_quotients_and_roots_agree_with_the_long_ones),
         cmocka_unit_test(means_printed_together_agree_with_long_division),
+        cmocka_unit_test(roots_printed_together_agree_with_the_schoolbook),
         cmocka_unit_test(what_is_added_and_taken_away_leaves_no_trace)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

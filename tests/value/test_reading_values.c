@@ -149,6 +149,29 @@ TEST(times_are_read_as_people_type_them) {
     arena_free(&arena);
 }
 
+TEST(a_time_is_read_the_same_after_one_like_it) {
+    Random random = {12};
+    Arena arena = {0};
+    for (int round = 0; round < 100000; round++, arena_reset(&arena)) {
+        const Spelled *time = &RANDOM_ITEM(&random, times);
+        TimeNotation notation = {.order = (uint8_t)time->notation};
+        char changed[128];
+        size_t length = (size_t)snprintf(changed, sizeof changed, "%s", time->typed);
+        for (int i = round % 3; i > 0 && length; i--)
+            changed[random_below(&random, length)] = "01234567890123456789:., Z"[random_below(&random, 25)];
+        Text texts[] = {padded(&arena, time->typed), padded(&arena, changed)};
+        Value values[2], alone;
+        ParseError ignored;
+        size_t count = read_times(texts, 2, notation, KIND_OPEN, values, &ignored);
+        if (count == 0) continue;
+        assert_int_equal(count == 2, read_time(texts[1], notation, &alone) == PARSE_OK);
+        if (count == 2)
+            assert_true(value_compare(&values[1], &alone) == 0 &&
+                        value_shape(&values[1]) == value_shape(&alone));
+    }
+    arena_free(&arena);
+}
+
 TEST(the_quick_number_readers_agree_with_the_general_one) {
     Random random = {3};
     Arena arena = {0};
@@ -170,6 +193,7 @@ TEST(the_quick_number_readers_agree_with_the_general_one) {
 
 TEST(the_calendar_agrees_with_the_c_library) {
     const int64_t epoch = date_to_days((Date){1970, 1, 1});
+    PrintedMonth month = {0};
     for (int64_t day = date_to_days((Date){1, 1, 1}); day <= date_to_days((Date){9999, 12, 31});
          day += day % 7 + 1 + (day % 7 == 6)) {
         struct tm parts;
@@ -179,6 +203,9 @@ TEST(the_calendar_agrees_with_the_c_library) {
         assert_true((int)date.year == parts.tm_year + 1900 && (int)date.month == parts.tm_mon + 1 &&
                     (int)date.day == parts.tm_mday);
         assert_true(date_exists(date) && date_to_days(date) == day);
+        char printed[TIMESTAMP_ROOM], expected[TIMESTAMP_ROOM];
+        snprintf(expected, sizeof expected, "%04u-%02u-%02u", date.year, date.month, date.day);
+        assert_text(text_between(printed, print_date(printed, (uint64_t)day, PARTS_DAY, &month)), expected);
     }
 }
 
@@ -213,6 +240,7 @@ TEST(whole_numbers_stand_for_instants) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_are_read_as_people_type_them),
                                        cmocka_unit_test(times_are_read_as_people_type_them),
+                                       cmocka_unit_test(a_time_is_read_the_same_after_one_like_it),
                                        cmocka_unit_test(the_quick_number_readers_agree_with_the_general_one),
                                        cmocka_unit_test(the_calendar_agrees_with_the_c_library),
                                        cmocka_unit_test(whole_numbers_stand_for_instants)};

@@ -80,6 +80,16 @@ static inline Int128 by_halves(Int128 number) {
     return number;
 }
 
+/* Returns `found`. Where that is the place `expected`, the processor goes on from there without waiting for
+ * the search, which is most of the time that a short field takes. */
+HOT_INLINE const char *as_expected(const char *found, const char *expected) {
+    const char *hidden = found;
+    __asm__("" : "+r"(hidden));
+    if (LIKELY(hidden == expected)) return expected;
+    __asm__ volatile(""); /* keeps this a branch */
+    return found;
+}
+
 /* Returns the end of the copy. */
 static inline char *copy_bytes(void *out, const void *bytes, size_t size) {
     return (char *)memcpy(out, bytes, size) + size;
@@ -94,7 +104,7 @@ static inline void store_big_endian(void *bytes, uint64_t word) {
 /* The step of every hash here: both halves of a full product, folded together. */
 static inline uint64_t mix_words(uint64_t left, uint64_t right) {
     Uint128 product = (Uint128)left * right;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    return left * right ^ (uint64_t)(product >> 64);
 }
 
 #endif

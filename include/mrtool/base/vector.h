@@ -24,11 +24,23 @@ static inline Vector vector_load(const void *bytes) {
     return vector;
 }
 static inline void vector_store(void *bytes, Vector vector) { memcpy(bytes, &vector, sizeof vector); }
-static inline Vector vector_of(char byte) { return (Vector){0} + (unsigned char)byte; }
+/* A constant from a table is an operand of the instruction that uses it. One that gcc can see costs three
+ * more instructions wherever it has no register to spare. */
+extern const Vector vectors_of_bytes[256];
+
+HOT_INLINE Vector vector_of(char byte) {
+    return __builtin_constant_p(byte) && byte ? vectors_of_bytes[(unsigned char)byte]
+                                              : (Vector){0} + (unsigned char)byte;
+}
 
 /* Comparisons give *flags*: 0xFF in each byte where they hold, else 0. */
-static inline Vector vector_equal(Vector vector, char byte) { return (Vector)(vector == vector_of(byte)); }
-static inline Vector vector_at_most(Vector vector, char byte) { return (Vector)(vector <= vector_of(byte)); }
+HOT_INLINE Vector vector_equal(Vector vector, char byte) { return (Vector)(vector == vector_of(byte)); }
+HOT_INLINE Vector vector_at_most(Vector vector, char byte) { return (Vector)(vector <= vector_of(byte)); }
+/* Between digits as typed and their values. */
+HOT_INLINE Vector digit_values(Vector text) { return text - vector_of('0'); }
+HOT_INLINE Vector digit_characters(Vector values) { return values + vector_of('0'); }
+HOT_INLINE Vector vector_is_digit(Vector text) { return vector_at_most(digit_values(text), 9); }
+
 static inline Vector vector_select(Vector flags, Vector if_set, Vector if_clear) {
     return (if_set & flags) | (if_clear & ~flags);
 }
@@ -93,8 +105,15 @@ static inline Vector portable_digits(uint64_t number) {
 
 static inline unsigned vector_mask(Vector flags) { return (unsigned)_mm_movemask_epi8((__m128i)flags); }
 
+/* Keeps the compiler from turning one multiplication into several shifts. */
+HOT_INLINE __m128i unknown_factor(__m128i factor) {
+    __asm__("" : "+x"(factor));
+    return factor;
+}
+
 static inline uint64_t vector_number(Vector digits) {
-    __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16((__m128i)digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+    __m128i pairs =
+        _mm_srli_epi16(_mm_mullo_epi16((__m128i)digits, unknown_factor(_mm_set1_epi16(10 << 8 | 1))), 8);
     __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
     __m128i eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
     uint64_t halves = (uint64_t)_mm_cvtsi128_si64(eights);
@@ -110,9 +129,9 @@ static inline Vector vector_digits(uint64_t number) {
     upper = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32(5243)), 3);
     __m128i pairs = _mm_add_epi32(
         upper, _mm_slli_epi32(_mm_sub_epi16(fours, _mm_madd_epi16(upper, _mm_set1_epi32(100))), 16));
-    upper = _mm_mulhi_epu16(pairs, _mm_set1_epi16(6554));
+    upper = _mm_mulhi_epu16(pairs, unknown_factor(_mm_set1_epi16(6554)));
     return (Vector)_mm_sub_epi16(_mm_slli_epi16(pairs, 8),
-                                 _mm_mullo_epi16(upper, _mm_set1_epi16((10 << 8) - 1)));
+                                 _mm_mullo_epi16(upper, unknown_factor(_mm_set1_epi16((10 << 8) - 1))));
 }
 
 #elif defined(VECTOR_NEON)
@@ -155,6 +174,12 @@ HOT_INLINE uint64_t chunk_mask(const char *chunk, char byte) {
            (uint64_t)vector_mask(vector_equal(vector_load(chunk + 48), byte)) << 48;
 }
 
+/* Bit i is set where two texts have the same byte i, of 32. */
+HOT_INLINE uint32_t same_of_32(const char *one, const char *other) {
+    return vector_mask((Vector)(vector_load(one) == vector_load(other))) |
+           vector_mask((Vector)(vector_load(one + 16) == vector_load(other + 16))) << 16;
+}
+
 /* The first `one` or `other` in a padded text, or its end. For texts too short to repay a call. */
 HOT_INLINE const char *find_either(const char *at, const char *end, char one, char other) {
     for (; at < end; at += 16) {
@@ -167,8 +192,11 @@ HOT_INLINE const char *find_either(const char *at, const char *end, char one, ch
 
 HOT_INLINE bool padded_texts_equal(Text one, Text other) {
     if (one.length != other.length) return false;
-    unsigned same = vector_mask((Vector)(vector_load(one.bytes) == vector_load(other.bytes)));
-    return lowest_bit(~same) >= smaller(one.length, 16) && (one.length <= 16 || text_equal(one, other));
+    for (size_t at = 0;; at += 16) {
+        unsigned same = vector_mask((Vector)(vector_load(one.bytes + at) == vector_load(other.bytes + at)));
+        if (at + 16 >= one.length) return at + lowest_bit(~same) >= one.length;
+        if (same != 0xFFFF) return false;
+    }
 }
 
 /* Copies a padded text and returns the copy's end. May overwrite up to 32 bytes after that. */

@@ -61,7 +61,7 @@ HOT_INLINE const char *find_string_stop(const char *at) {
 
 HOT_INLINE const char *skip_digits(const char *at) {
     for (;; at += 16) {
-        unsigned others = 0xFFFF ^ vector_mask(vector_at_most(vector_load(at) - '0', 9));
+        unsigned others = 0xFFFF ^ vector_mask(vector_is_digit(vector_load(at)));
         if (LIKELY(others)) return at + lowest_bit(others);
     }
 }

@@ -15,9 +15,9 @@ typedef struct {
 typedef struct {
     const OutputFormat *form;
     OutputKind kind;
-    char separators[2]; /* after the first cell, and after the others */
-    char specials[3];   /* besides controls, the bytes that this form may have to escape */
-    bool checks_utf8;
+    char separators[2];   /* after the first cell, and after the others */
+    Vector specials[3];   /* besides controls, the bytes that this form may have to escape */
+    Vector last_ordinary; /* greater bytes need a check of their UTF-8 */
 
     Buffer bytes;
     ARRAY(PartStart) parts;
@@ -105,20 +105,9 @@ HOT_INLINE void row_start_with_key(RowWriter *writer) {
     writer->column = writer->key_columns;
 }
 
-/* Keeping the place in a register makes this twice as fast as closing each cell. */
-HOT_INLINE void row_cells(RowWriter *writer, const Cell *cells, size_t count) {
-    size_t i = 0;
-    if (LIKELY(writer->kind != TO_JSONL)) {
-        char separator = writer->separators[writer->column > 0], later = writer->separators[1];
-        char *out = buffer_room(&writer->bytes, smaller(count, 64) * NUMBER_ROOM + 32);
-        for (; i < smaller(count, 64) && cells[i].type != CELL_TEXT; i++, separator = later) {
-            out = copy_padded(out, (Text){cells[i].bytes, cells[i].length});
-            *out++ = separator;
-        }
-        buffer_end_at(&writer->bytes, out);
-        writer->column += i;
-    }
-    for (; i < count; i++) row_cell(writer, cells[i]);
-}
+void row_cells(RowWriter *writer, const Cell *cells, size_t count);
+
+/* Whole rows, each of which is the key and then `width` cells. */
+void row_each_with_key(RowWriter *writer, const Cell *cells, size_t width, size_t count);
 
 #endif

@@ -76,7 +76,7 @@ HOT_INLINE char *decimal_print(char *out, Decimal number, TrailingZeros zeros) {
         return decimal_print_long(out, number.coefficient, number.exponent, zeros);
     }
     size_t length = larger((size_t)word_digit_count(magnitude), places + 1), whole = length - places;
-    Vector digits = vector_digits(magnitude * powers_of_ten[16 - length]), text = digits + '0';
+    Vector digits = vector_digits(magnitude * powers_of_ten[16 - length]), text = digit_characters(digits);
     *out = '-';
     out += word < 0;
     if (places == 0) {

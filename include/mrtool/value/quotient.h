@@ -27,19 +27,27 @@ bool root_round(const Quotient *quotient, int precision, Decimal *rounded);
 /* Neighbouring quotients mostly have the same magnitude, so the decimal places of one are tried for the next.
  * They are right if the result has SIGNIFICANT_DIGITS before it is rounded. */
 HOT_INLINE bool quotient_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded) {
+    const uint64_t least = 100000000000000; /* of SIGNIFICANT_DIGITS */
     unsigned shift = (unsigned)(places + quotient->sum.exponent);
     int64_t word = (int64_t)quotient->sum.coefficient;
-    uint64_t sign = (uint64_t)(word >> 63), divisor = (uint64_t)quotient->divisor;
-    if (shift > 19 || places > 19 || word != quotient->sum.coefficient || divisor != quotient->divisor)
-        return false;
-    Uint128 dividend = (Uint128)(((uint64_t)word ^ sign) - sign) * powers_of_ten[shift];
-    Uint128 least = (Uint128)divisor * powers_of_ten[SIGNIFICANT_DIGITS - 1];
-    if (dividend >= 10 * least || (precision == PRECISION_DEFAULT && dividend < least)) return false;
-    dividend += divisor / 2;
-    uint64_t magnitude = dividend >> 64 ? (uint64_t)(dividend / divisor) : (uint64_t)dividend / divisor;
+    uint64_t sign = (uint64_t)(word >> 63), divisor = (uint64_t)quotient->divisor, dividend, magnitude;
+    if (shift > 19 || word != quotient->sum.coefficient || quotient->divisor >> 64) return false;
+    if (LIKELY(!__builtin_mul_overflow(((uint64_t)word ^ sign) - sign, powers_of_ten[shift], &dividend))) {
+        magnitude = dividend / divisor;
+    } else {
+        Uint128 wide = (Uint128)(((uint64_t)word ^ sign) - sign) * powers_of_ten[shift];
+        if (wide >> 64 >= divisor) return false;
+        magnitude = (uint64_t)(wide / divisor);
+    }
+    if (magnitude >= 10 * least || (precision == PRECISION_DEFAULT && magnitude < least)) return false;
+    uint64_t remainder = dividend - magnitude * divisor;
+    magnitude += remainder >= divisor - remainder;
     *rounded = (Decimal){(int64_t)((magnitude ^ sign) - sign), -places};
     return true;
 }
+
+/* The same for a root. */
+bool root_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded);
 
 /* The long way, a digit at a time. Each needs NUMBER_ROOM bytes. */
 char *quotient_print(char *out, const Quotient *quotient, int precision);

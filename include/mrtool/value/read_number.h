@@ -40,7 +40,7 @@ HOT_INLINE DigitRun read_digit_run(const char *end, size_t length, char mark, bo
         run.places = after % 16;
         run.digits -= run.has_mark;
     }
-    Vector digits = (bytes - '0') & vector_last(run.digits);
+    Vector digits = digit_values(bytes) & vector_last(run.digits);
     run.is_valid = vector_mask(vector_at_most(digits, 9)) == 0xFFFF;
     run.magnitude = vector_number(digits);
     return run;

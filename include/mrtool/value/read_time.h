@@ -23,6 +23,11 @@ typedef struct {
 /* Gives a value of KIND_DATE or KIND_CLOCK. */
 ParseError read_time(Text text, TimeNotation notation, Value *value);
 
+/* Reads texts for as long as they are times of that kind, or of either if it is KIND_OPEN, and returns how
+ * many that is. If not all are, `*error` says why. */
+size_t read_times(const Text *texts, size_t count, TimeNotation notation, Kind kind, Value *values,
+                  ParseError *error);
+
 /* The order if the text is a date in that one alone, else ORDER_UNSETTLED. */
 DateOrder order_shown_by(Text text);
 

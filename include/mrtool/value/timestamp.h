@@ -55,12 +55,17 @@ static inline int timestamp_compare(const Timestamp *left, const Timestamp *righ
     return (left->nanoseconds > right->nanoseconds) - (left->nanoseconds < right->nanoseconds);
 }
 
+/* In a year that is no leap year. */
+static inline unsigned days_in_common_month(unsigned month) {
+    static const unsigned char lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return lengths[month - 1];
+}
+
 static inline bool date_exists(Date date) {
-    static const unsigned char longest[] = {31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    if (date.year - 1 >= 9999 || date.month - 1 >= 12 || date.day - 1 >= longest[date.month - 1])
-        return false;
-    return LIKELY(date.month * 32 + date.day != 2 * 32 + 29) ||
-           (date.year % 4 == 0 && (date.year % 100 != 0 || date.year % 400 == 0));
+    if (date.year - 1 >= 9999 || date.month - 1 >= 12) return false;
+    return LIKELY(date.day - 1 < days_in_common_month(date.month)) ||
+           (date.month == 2 && date.day == 29 && date.year % 4 == 0 &&
+            (date.year % 100 != 0 || date.year % 400 == 0));
 }
 
 /* Years are counted from March, which puts the leap day at a year's end. */
@@ -106,8 +111,5 @@ static inline Timestamp timestamp_join(Timestamp date, Timestamp clock) {
     clock.spelling |= spelling_of(PARTS_YEAR, true, 0, ZONE_NONE);
     return clock;
 }
-
-/* ISO 8601. Needs TIMESTAMP_ROOM bytes. */
-char *timestamp_print(char *out, const Timestamp *timestamp);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MRTOOL_VALUE_VALUE_H
 #define MRTOOL_VALUE_VALUE_H
 
-#include "mrtool/value/timestamp.h"
+#include "mrtool/value/print_time.h"
 
 typedef enum {
     KIND_NUMBER,

@@ -6,11 +6,12 @@ enum {
     SHORT_KEY_LIMIT = sizeof(KeyImage) - 1,
     CHUNK_SIZE = 16 * 1024,
     FIRST_SLOT_BITS = 9,
+
     LOOKAHEAD = 16,
     GUESSED_SLOTS = 4,
     PREFETCHED_SIZE = 512, /* of an entry; the processor foresees the rest of a longer one */
-    SPARSE_SLOT_BITS = 16, /* a table up to this size is kept sparse */
-    CACHED_KEYS = 1 << 11, /* so many need no prefetching */
+    SPARSE_SLOT_BITS = 17, /* a table up to this size is kept sparse */
+    CACHED_KEYS = 1 << 13, /* so many need no prefetching */
 };
 
 void key_table_start(KeyTable *table, size_t state_size, uint64_t seed) {
@@ -18,7 +19,7 @@ void key_table_start(KeyTable *table, size_t state_size, uint64_t seed) {
                         .slot_bits = FIRST_SLOT_BITS};
     table->chunk_bits = bit_width(CHUNK_SIZE / table->entry_size | 1) - 1;
     for (size_t i = 0; i < COUNT_OF(table->seeds); i++)
-        table->seeds[i] = mix_words(seed + i, 0x9e3779b97f4a7c15U) | (uint64_t)1 << 63;
+        table->seeds[i] = mix_words(seed + i, 0x9e3779b97f4a7c15U) | (uint64_t)1 << 63 | 1;
 }
 
 void key_table_drop_slots(KeyTable *table) {
@@ -40,9 +41,10 @@ void key_table_free(KeyTable *table) {
     arena_free(&table->arena);
 }
 
-HOT_INLINE KeyImage image_of(Text key) {
+HOT_INLINE KeyImage image_of(const uint64_t seeds[3], Text key) {
     if (UNLIKELY(key.length > SHORT_KEY_LIMIT))
-        return (KeyImage){{(uintptr_t)key.bytes, key.length, (uint64_t)LONG_KEY_MARK << 56}};
+        return (KeyImage){{(uintptr_t)key.bytes, key.length,
+                           (uint64_t)LONG_KEY_MARK << 56 | (uint32_t)text_hash(key, seeds[0])}};
     const char *flags = leading_flags(key.length);
     return (KeyImage){{load_word(key.bytes) & load_word(flags),
                        load_word(key.bytes + 8) & load_word(flags + 8),
@@ -50,18 +52,16 @@ HOT_INLINE KeyImage image_of(Text key) {
 }
 
 HOT_INLINE uint32_t hash_of(const uint64_t seeds[3], const KeyImage *image) {
-    if (UNLIKELY(image_is_long(image))) return (uint32_t)text_hash(image_long_key(image), seeds[0]);
-    return (uint32_t)(mix_words(mix_words(image->words[0] ^ seeds[0], image->words[1] ^ seeds[1]) ^
-                                    image->words[2],
-                                seeds[2]) >>
-                      16);
+    if (UNLIKELY(image_is_long(image))) return (uint32_t)image->words[2];
+    uint64_t mixed = mix_words(image->words[0] ^ seeds[0], image->words[1] ^ seeds[1]) ^ image->words[2];
+    return (uint32_t)(mixed * seeds[2] >> 32);
 }
 
 HOT_INLINE bool is_same_key(const KeyImage *held, const KeyImage *wanted) {
     uint64_t differences = (held->words[1] ^ wanted->words[1]) | (held->words[2] ^ wanted->words[2]);
-    if (UNLIKELY(image_is_long(wanted)))
-        return differences == 0 && text_equal(image_long_key(held), image_long_key(wanted));
-    return (differences | (held->words[0] ^ wanted->words[0])) == 0;
+    if (LIKELY((differences | (held->words[0] ^ wanted->words[0])) == 0)) return true;
+    return differences == 0 && image_is_long(wanted) &&
+           padded_texts_equal(image_long_key(held), image_long_key(wanted));
 }
 
 static KeySlot *new_slots(unsigned bits) {
@@ -112,8 +112,11 @@ HOT_INLINE char *add_entry(KeyTable *table, const KeyImage *image) {
     char *state = key_table_state(table, table->count++);
     KeyImage *entry = (KeyImage *)(void *)state - 1;
     *entry = *image;
-    if (UNLIKELY(image_is_long(image)))
-        entry->words[0] = (uintptr_t)arena_copy(&table->arena, image_long_key(image)).bytes;
+    if (LIKELY(!image_is_long(image))) return state;
+    Text key = image_long_key(image);
+    char *copy = arena_allocate(&table->arena, key.length);
+    copy_padded(copy, key);
+    entry->words[0] = (uintptr_t)copy;
     return state;
 }
 
@@ -164,17 +167,27 @@ HOT_INLINE void find_ahead(KeyTable *table, const KeyImage *images, const uint32
     }
 }
 
-/* Finds keys for as long as each is in its first slot, and returns how many that is. The table cannot change
- * meanwhile, so its fields stay in registers. */
-HOT_INLINE size_t find_in_first_slots(const KeyTable table, const Text *keys, size_t count, char **states) {
+/* A sparse table has nearly every key in its first slot. Short loops let the processor overlap more keys. */
+HOT_INLINE void find_cached(KeyTable *table, const KeyImage *images, const uint32_t *hashes, size_t count,
+                            char **states) {
+    const KeyTable unaliased = *table;
     for (size_t i = 0; i < count; i++) {
-        KeyImage image = image_of(keys[i]);
-        uint32_t number = table.slots[hash_of(table.seeds, &image) >> (32 - table.slot_bits)].number;
-        if (UNLIKELY(!number)) return i;
-        states[i] = key_table_state(&table, number - 1);
-        if (UNLIKELY(!is_same_key(image_of_state(states[i]), &image))) return i;
+        size_t number = unaliased.slots[hashes[i] >> (32 - unaliased.slot_bits)].number;
+        states[i] = key_table_state(&unaliased, number - (number > 0));
     }
-    return count;
+    for (size_t i = 0; i < count; i++) {
+        if (UNLIKELY(!is_same_key(image_of_state(states[i]), &images[i])))
+            states[i] = find_state(table, &images[i], hashes[i]);
+    }
+}
+
+HOT_INLINE void find_images(KeyTable *table, const KeyImage *images, const uint32_t *hashes, size_t count,
+                            char **states) {
+    if (table->count == 0 && count) find_state(table, images, hashes[0]); /* so that there is one to guess */
+    if (table->count <= CACHED_KEYS)
+        find_cached(table, images, hashes, count, states);
+    else
+        find_ahead(table, images, hashes, count, states);
 }
 
 /* In a file that is sorted by key, or holds one series, most batches have one key. */
@@ -188,27 +201,19 @@ HOT_FUNCTION void key_table_find(KeyTable *table, const Text *keys, size_t count
     make_room(table, count, true);
     const uint64_t seeds[3] = {table->seeds[0], table->seeds[1], table->seeds[2]};
     size_t different = are_all_equal(keys, count) ? 1 : count;
-    if (table->count <= CACHED_KEYS || different == 1) {
-        for (size_t i = 0;
-             (i += find_in_first_slots(*table, keys + i, different - i, states + i)) < different; i++) {
-            KeyImage image = image_of(keys[i]);
-            states[i] = find_state(table, &image, hash_of(seeds, &image));
-        }
-        for (size_t i = different; i < count; i++) states[i] = states[0];
-        return;
-    }
     KeyImage images[KEYS_AT_ONCE];
     uint32_t hashes[KEYS_AT_ONCE];
-    for (size_t i = 0; i < count; i++) {
-        images[i] = image_of(keys[i]);
+    for (size_t i = 0; i < different; i++) {
+        images[i] = image_of(seeds, keys[i]);
         hashes[i] = hash_of(seeds, &images[i]);
     }
-    find_ahead(table, images, hashes, count, states);
+    find_images(table, images, hashes, different, states);
+    for (size_t i = different; i < count; i++) states[i] = states[0];
 }
 
 HOT_FUNCTION void key_table_append(KeyTable *table, const Text *keys, size_t count, char **states) {
     for (size_t i = 0; i < count; i++) {
-        KeyImage image = image_of(keys[i]);
+        KeyImage image = image_of(table->seeds, keys[i]);
         states[i] = add_entry(table, &image);
     }
 }
@@ -227,7 +232,5 @@ HOT_FUNCTION void key_table_find_listed(KeyTable *table, char *const *listed, co
     KeyImage images[KEYS_AT_ONCE];
     make_room(table, count, false);
     for (size_t i = 0; i < count; i++) images[i] = *image_of_state(listed[i]);
-    if (table->count == 0 && count)
-        find_state(table, images, hashes[0]); /* so that there is an entry to guess */
-    find_ahead(table, images, hashes, count, states);
+    find_images(table, images, hashes, count, states);
 }

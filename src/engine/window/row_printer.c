@@ -34,8 +34,9 @@ void row_printer_free(RowPrinter *printer) {
     arena_free(&printer->arena);
 }
 
-HOT_INLINE void print_times(RowPrinter *printer, const DoneRow *rows, size_t count) {
-    const size_t time_count = printer->codec.time_count, width = printer->width;
+HOT_INLINE void print_times(RowPrinter *printer, const DoneRow *rows, size_t count, size_t time_count) {
+    const size_t width = printer->width;
+    PrintedMonth month = {0};
     char *out = arena_allocate(&printer->arena, count * time_count * NUMBER_ROOM);
     Cell *cells = printer->cells;
     for (size_t i = 0; i < count; i++) {
@@ -44,7 +45,8 @@ HOT_INLINE void print_times(RowPrinter *printer, const DoneRow *rows, size_t cou
             Value time;
             codec_time(&reader, rows[i].entry, column, &time);
             const char *start = out;
-            out = value_print(out, &time);
+            out = time.kind == KIND_NUMBER ? decimal_print(out, time.number, DROP_ZEROS)
+                                           : timestamp_print_next(out, &time.timestamp, &month);
             cells[i * width + column] =
                 (Cell){start, (uint32_t)(out - start), time.kind == KIND_NUMBER ? CELL_NUMBER : CELL_TIME};
         }
@@ -75,13 +77,9 @@ HOT_INLINE void write_row(const RowPrinter *printer, SortEntry entry, const Cell
         return;
     }
     row_start_with_key(out);
-    if (LIKELY(codec->text_count == 0)) {
-        row_cells(out, cells, printer->width);
-    } else {
-        row_cells(out, cells, codec->time_count);
-        write_kept(printer, entry, out);
-        row_cells(out, cells + printer->width - printer->result_count, printer->result_count);
-    }
+    row_cells(out, cells, codec->time_count);
+    write_kept(printer, entry, out);
+    row_cells(out, cells + printer->width - printer->result_count, printer->result_count);
     row_end(out);
 }
 
@@ -98,12 +96,21 @@ static void enter_key(RowPrinter *printer, const Slice *slice, const DoneRow *ro
 HOT_FUNCTION static void write_shown_rows(RowPrinter *printer, const DoneRow *rows, const Result *results,
                                           size_t count, const Slice *slice, LastRows *last, RowWriter *out) {
     const size_t width = printer->width, first_result = width - printer->result_count;
-    if (!printer->schema->passing) print_times(printer, rows, count);
+    if (printer->codec.shape_count == 1)
+        print_times(printer, rows, count, 1);
+    else
+        print_times(printer, rows, count, printer->codec.shape_count);
     for (size_t i = 0; i < printer->result_count; i++)
         results_print(results + i, printer->result_count, count, printer->query->precision,
                       printer->cells + first_result + i, width, &printer->arena);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, end; i < count; i = end) {
         if (UNLIKELY(rows[i].starts_key)) enter_key(printer, slice, &rows[i], last, out);
+        end = i + 1;
+        if (printer->codec.text_count == 0 && !last) {
+            while (end < count && !rows[end].starts_key) end++;
+            row_each_with_key(out, printer->cells + i * width, width, end - i);
+            continue;
+        }
         write_row(printer, rows[i].entry, printer->cells + i * width, last ? &last->draft : out);
         if (last) last_rows_take(last);
     }

@@ -23,8 +23,9 @@ HOT_INLINE const char *find_quote(const char *at) {
  * quote backward. Apache writes an empty name as "". Returns that quote, or NULL. */
 HOT_INLINE const char *scan_user_and_time(const char *at, LogLine *line) {
     enum { USUAL_TIME = sizeof "10/Oct/2020:13:55:36 -0700" - 1 };
-    const char *quote = find_quote(memcmp(at, "\"\" ", 3) == 0 ? at + 3 : at), *close = quote - 2,
-               *open = close - USUAL_TIME - 1;
+    const char *quote = as_expected(find_quote(memcmp(at, "\"\" ", 3) == 0 ? at + 3 : at),
+                                    at + sizeof "- [] " - 1 + USUAL_TIME);
+    const char *close = quote - 2, *open = close - USUAL_TIME - 1;
     if (UNLIKELY(*quote != '"' || close <= at || memcmp(close, "] ", 2) != 0)) return NULL;
     if (UNLIKELY(open <= at || *open != '[')) {
         for (open = close; open > at && *open != '[';) open--;
@@ -80,7 +81,7 @@ HOT_INLINE LineScan scan_further_fields(const char *at, LogLine *line) {
         const char *end = *at == '"' ? scan_quoted(at, &line->fields[line->width])
                                      : scan_bare(at, &line->fields[line->width]);
         if (UNLIKELY(!end)) return (LineScan){at, LOG_BROKEN};
-        at = end;
+        at = line->width == LOG_REFERER ? as_expected(end, at + sizeof "\"-\"" - 1) : end;
     }
     return (LineScan){at, is_line_end(*at) ? LOG_WHOLE : LOG_BROKEN};
 }
@@ -88,10 +89,10 @@ HOT_INLINE LineScan scan_further_fields(const char *at, LogLine *line) {
 HOT_FUNCTION LineScan log_scan_line(const char *at, LogLine *line) {
     static const char zero[2 * PADDING] = {[PADDING] = '0'};
     const char *end = scan_word(after_byte_order_mark(at), &line->fields[LOG_CLIENT]);
-    if (end) end = scan_word(end + 1, &line->fields[LOG_IDENT]);
+    if (end) end = as_expected(scan_word(end + 1, &line->fields[LOG_IDENT]), end + sizeof " -" - 1);
     if (end) end = scan_user_and_time(end + 1, line);
     if (end) end = scan_quoted(end, &line->request);
-    if (end) end = scan_count(end, &line->fields[LOG_STATUS]);
+    if (end) end = as_expected(scan_count(end, &line->fields[LOG_STATUS]), end + sizeof " 200" - 1);
     if (end) end = scan_count(end, &line->fields[LOG_BYTES]);
     if (UNLIKELY(!end)) return (LineScan){at, LOG_BROKEN};
     if (UNLIKELY(has_prefix(line))) return (LineScan){at, LOG_HAS_PREFIX};

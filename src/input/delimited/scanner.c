@@ -100,11 +100,12 @@ static bool group_evenly(Scanner *scanner, size_t field_count) {
     uint32_t width = 1, *firsts = scanner->firsts.items;
     while (!is_line_end(text[marks[width]])) width++;
     if (count * width > field_count) return false;
-    bool is_even = true;
-    for (size_t record = 2; count < field_count && record <= count; record++)
-        is_even &= is_line_end(text[marks[record * width]]);
+    const char line_end = text[marks[width]];
+    int differences = 0;
+    for (size_t field = 2 * (size_t)width; count < field_count && field <= count * width; field += width)
+        differences |= text[marks[field]] ^ line_end;
     for (uint32_t record = 0; record <= count; record++) firsts[record] = record * width;
-    return is_even;
+    return differences == 0;
 }
 
 HOT_FUNCTION static void group_records(Scanner *scanner, size_t field_count) {

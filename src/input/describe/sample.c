@@ -44,7 +44,7 @@ SampleRows sample_split(Text text, Dialect dialect, Arena *arena) {
 /* Between equal numbers of lines, those with digits are the likelier rows. */
 static size_t weight_of(const SampleRow *row) {
     for (size_t at = 0; at < row->text.length; at += 16) {
-        unsigned digits = vector_mask(vector_at_most(vector_load(row->text.bytes + at) - '0', 9));
+        unsigned digits = vector_mask(vector_is_digit(vector_load(row->text.bytes + at)));
         if (digits && at + lowest_bit(digits) < row->text.length) return SAMPLE_LINES + 2;
     }
     return SAMPLE_LINES + 1;

@@ -58,26 +58,18 @@ HOT_INLINE const char *skip_blanks(const char *at) {
 }
 
 /* Makes the hint of the name at `at`. Returns what follows its colon, or NULL. */
-static const char *scan_name(JsonScanner *scanner, const char *at, uint32_t parent, NameHint *hint) {
+static const char *scan_name(JsonScanner *scanner, const char *at, uint32_t parent, MemberHint *hint) {
     bool has_escapes = false;
     const char *close = *at == '"' ? json_find_string_end(at + 1, &has_escapes) : at;
     const char *colon = *close == '"' ? skip_blanks(close + 1) : NULL;
     if (!colon || *colon != ':') return NULL;
-    size_t length = (size_t)(colon + 1 - at);
+
     hint->path = scanner->paths.items[parent].has_children
                      ? find_child(scanner, parent, text_between(at + 1, close), has_escapes)
                      : PATH_UNWANTED;
-    hint->parent = length <= sizeof hint->typed ? parent : UINT32_MAX;
-    hint->length = (uint32_t)length;
-    hint->unused_bytes = (uint32_t)(UINT64_MAX << smaller(length, 32));
-    memcpy(hint->typed, at, sizeof hint->typed);
+    hint->parent = parent;
+    hint_set(&hint->name, text_between(at, colon + 1));
     return colon + 1;
-}
-
-HOT_INLINE bool fits_hint(const NameHint *hint, const char *at, uint32_t parent) {
-    uint32_t same = vector_mask((Vector)(vector_load(at) == vector_load(hint->typed))) |
-                    vector_mask((Vector)(vector_load(at + 16) == vector_load(hint->typed + 16))) << 16;
-    return (same | hint->unused_bytes) == UINT32_MAX && hint->parent == parent;
 }
 
 /* These return the value's end, or NULL. */
@@ -145,10 +137,10 @@ HOT_INLINE uint32_t depth_of(const JsonScanner *scanner, const Place *place) {
 HOT_INLINE bool reach_value(JsonScanner *scanner, Place *place) {
     place->path = PATH_UNWANTED;
     if (place->level->closer == ']') return true;
-    NameHint *hint = &scanner->hints[place->members++ % HINT_COUNT];
+    MemberHint *hint = &scanner->hints[place->members++ % HINT_COUNT];
     uint32_t parent = place->level->path;
-    const char *value = LIKELY(fits_hint(hint, place->at, parent))
-                            ? place->at + hint->length
+    const char *value = LIKELY(hint_fits(&hint->name, place->at) && hint->parent == parent)
+                            ? place->at + hint->name.length
                             : scan_name(scanner, place->at, parent, hint);
     if (UNLIKELY(!value)) return false;
     place->at = skip_blanks(value);
@@ -198,6 +190,7 @@ HOT_FUNCTION LineScan json_scan_line(JsonScanner *scanner, const char *at) {
         bool has_escapes = is_open = false;
         const char *end = scan_scalar(place.at, &has_escapes);
         if (UNLIKELY(!end)) break;
+        end = hint_value_end(&scanner->hints[(place.members - 1) % HINT_COUNT].name, place.at, end);
         if (place.path)
             note_value(scanner, place.path, text_between(place.at, end), depth_of(scanner, &place),
                        has_escapes);

@@ -41,25 +41,29 @@ static void convert_slowly(Cursor *cursor, const Field *field, size_t row, Text 
     if (!value_is_present(value)) rows_flag(&cursor->rows, row, ROW_UNCONVERTED);
 }
 
+/* The first loop makes no call, so that its constants stay in registers. */
 HOT_FUNCTION static void convert_numbers(Cursor *cursor, const Field *field, size_t row, Text *texts,
                                          Value *values) {
     const char mark = plain_mark(cursor->layout->mark);
+    uint16_t others[BATCH_ROWS];
+    size_t other_count = 0;
     for (const size_t count = field->has_percent ? 0 : cursor->rows.count; row < count; row++) {
-        Text text = texts[row];
-        if (UNLIKELY(!read_plain_number(text, mark, &values[row]) &&
-                     !read_printed_double(text, mark, &values[row])))
-            convert_slowly(cursor, field, row, &texts[row], &values[row]);
+        if (UNLIKELY(!read_plain_number(texts[row], mark, &values[row])))
+            others[other_count++] = (uint16_t)row;
+    }
+    for (const uint16_t *other = others; other < others + other_count; other++) {
+        if (UNLIKELY(!read_printed_double(texts[*other], mark, &values[*other])))
+            convert_slowly(cursor, field, *other, &texts[*other], &values[*other]);
     }
     for (; row < cursor->rows.count; row++) convert_slowly(cursor, field, row, &texts[row], &values[row]);
 }
 
 static void convert_times(Cursor *cursor, const Field *field, size_t row, Text *texts, Value *values) {
     const TimeNotation notation = time_notation_of(cursor->layout, field);
-    const Kind kind = field->kind;
-    for (const size_t count = cursor->rows.count; row < count; row++) {
-        if (UNLIKELY(read_time(texts[row], notation, &values[row]) || values[row].kind != kind ||
-                     text_end(texts[row])[-1] == ' '))
-            convert_slowly(cursor, field, row, &texts[row], &values[row]);
+    const size_t count = cursor->rows.count;
+    for (ParseError ignored; row < count; row++) {
+        row += read_times(texts + row, count - row, notation, field->kind, values + row, &ignored);
+        if (row < count) convert_slowly(cursor, field, row, &texts[row], &values[row]);
     }
 }
 

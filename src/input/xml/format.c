@@ -33,7 +33,7 @@ static Text declared_encoding(Text start) {
     const char *close = text_find(start, TEXT("?>"));
     if (!close || !text_take(&start, TEXT("<?xml"))) return empty_text();
     XmlScanner scanner = {.at = start.bytes, .end = close};
-    for (Text name, value; xml_any_attribute(&scanner, &name, &value) == XML_ATTRIBUTE;) {
+    for (Text name, value; xml_next_attribute(&scanner, &name, &value) == XML_ATTRIBUTE;) {
         static const char *const unconverted[] = {"utf-8", "utf8", "us-ascii", "utf-16", "utf-32", NULL};
         if (text_equal(name, TEXT("encoding")) && !text_is_among(value, unconverted)) return value;
     }
@@ -64,7 +64,15 @@ static size_t last_record_end(const Syntax *syntax, Text block) {
 typedef enum { FAULT_BROKEN, FAULT_SPLIT } XmlFault;
 
 typedef struct {
+    NameHint name;
+    size_t first_field, end_field; /* those that have the name lie between these */
+} AttributeHint;
+
+enum { HINT_COUNT = 64 };
+
+typedef struct {
     XmlScanner scanner;
+    AttributeHint hints[HINT_COUNT];
     Text elements[BATCH_ROWS];
     uint8_t faults[BATCH_ROWS];
 } Xml;
@@ -74,25 +82,46 @@ static void start(Cursor *cursor) {
     const char *nul = text.length ? memchr(text.bytes, '\0', text.length) : NULL;
     ((Xml *)cursor->state)->scanner = (XmlScanner){
         .at = text.bytes, .end = nul ? nul : text_end(text), .element = cursor->layout->syntax.element};
+    memset(((Xml *)cursor->state)->hints, 0, sizeof(AttributeHint[HINT_COUNT]));
     cursor->line_count = count_lines(text);
     cursor->stop = nul ? STOP_AT_NUL : STOP_NONE;
     cursor->stop_at = nul;
 }
 
+static XmlStep scan_attribute(Cursor *cursor, AttributeHint *hint, Text *value) {
+    const Layout *layout = cursor->layout;
+    XmlScanner *scanner = &((Xml *)cursor->state)->scanner;
+    const char *start = scanner->at;
+    Text name;
+    XmlStep step = xml_next_attribute(scanner, &name, value);
+    if (step != XML_ATTRIBUTE) return step;
+    xml_make_hint(&hint->name, start, *value);
+    hint->first_field = hint->end_field = 0;
+    for (size_t i = 0; i < layout->field_count; i++) {
+        if (!padded_texts_equal(name, layout->fields[i].name)) continue;
+        if (hint->end_field == 0) hint->first_field = i;
+        hint->end_field = i + 1;
+    }
+    return step;
+}
+
 HOT_FUNCTION static XmlStep pick_attributes(Cursor *cursor, Text *texts) {
     const Field *fields = cursor->layout->fields;
-    const size_t count = cursor->layout->field_count, stride = cursor->rows.capacity;
-    XmlScanner *scanner = &((Xml *)cursor->state)->scanner;
-    Text name, value;
-    XmlStep step;
-    for (size_t i = 0; i < count; i++) texts[i * stride].bytes = NULL;
-    while ((step = xml_next_attribute(scanner, &name, &value)) == XML_ATTRIBUTE) {
-        for (size_t i = 0; i < count; i++) {
-            if (padded_texts_equal(name, fields[i].name))
+    const size_t stride = cursor->rows.capacity;
+    Xml *state = cursor->state;
+    for (size_t i = 0; i < cursor->layout->field_count; i++) texts[i * stride].bytes = NULL;
+    for (size_t place = 0;; place++) {
+        AttributeHint *hint = &state->hints[place % HINT_COUNT];
+        Text value;
+        if (UNLIKELY(!xml_hinted_attribute(&state->scanner, &hint->name, &value))) {
+            XmlStep step = scan_attribute(cursor, hint, &value);
+            if (step != XML_ATTRIBUTE) return step;
+        }
+        for (size_t first = hint->first_field, i = first; i < hint->end_field; i++) {
+            if (i == first || text_equal(fields[i].name, fields[first].name))
                 texts[i * stride] = xml_decoded(value, &cursor->rows.arena);
         }
     }
-    return step;
 }
 
 static void check_attributes(Cursor *cursor, size_t row) {

@@ -50,7 +50,8 @@ static inline const char *skip_spaces(const char *at, const char *end) {
 
 static const char *find_name_end(const char *at, const char *end) {
     for (; at < end; at += 16) {
-        unsigned found = xml_name_ends(at);
+        Vector bytes = vector_load(at);
+        unsigned found = vector_mask(vector_at_most(bytes, '\'') | vector_at_most(bytes - '<', '>' - '<'));
         if (found) return at + smaller(lowest_bit(found), (size_t)(end - at));
     }
     return end;
@@ -61,7 +62,7 @@ static XmlStep break_off(XmlScanner *scanner, const char *at) {
     return XML_BROKEN;
 }
 
-XmlStep xml_any_attribute(XmlScanner *scanner, Text *name, Text *value) {
+XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value) {
     const char *end = scanner->end, *at = skip_spaces(scanner->at, end);
     if (at < end && (*at == '/' || *at == '>')) {
         at += *at == '/';
@@ -80,6 +81,11 @@ XmlStep xml_any_attribute(XmlScanner *scanner, Text *name, Text *value) {
     *value = text_between(at + 1, close);
     scanner->at = close + 1;
     return XML_ATTRIBUTE;
+}
+
+void xml_make_hint(NameHint *hint, const char *start, Text value) {
+    *hint = (NameHint){0};
+    if (value.bytes[-1] == '"') hint_set(hint, text_between(start, value.bytes));
 }
 
 /* What &NAME; stands for, or 0. */

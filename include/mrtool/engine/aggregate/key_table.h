@@ -8,7 +8,8 @@
 #include "mrtool/base/arena.h"
 #include "mrtool/base/memory.h"
 
-/* A short key's bytes, zeros, and its length in the last byte. A long key's address, length and a mark. */
+/* A short key's bytes, zeros, and its length in the last byte. A long key's address, its length, and its hash
+ * under a mark. */
 typedef struct {
     uint64_t words[3];
 } KeyImage;

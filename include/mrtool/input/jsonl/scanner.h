@@ -2,6 +2,7 @@
 #ifndef MRTOOL_INPUT_JSONL_SCANNER_H
 #define MRTOOL_INPUT_JSONL_SCANNER_H
 
+#include "mrtool/input/hint.h"
 #include "mrtool/input/line_records.h"
 
 enum { JSON_DEPTH_LIMIT = 1000 };
@@ -30,13 +31,10 @@ typedef struct {
 /* The numbers of two paths that every scanner has. */
 enum { PATH_UNWANTED, PATH_ROOT };
 
-/* Lines of a log mostly have the same names in the same order. So each member's name is first compared with
- * the one that stood at its place in the line before, which spares scanning it and looking it up. */
 typedef struct {
-    char typed[32];        /* up to and including the colon */
-    uint32_t unused_bytes; /* a mask of those after that */
-    uint32_t length, parent, path;
-} NameHint;
+    NameHint name; /* up to and including the colon */
+    uint32_t parent, path;
+} MemberHint;
 
 enum { HINT_COUNT = 256 };
 
@@ -52,7 +50,7 @@ typedef struct {
     size_t learning_limit; /* up to so many paths, each new one that a line has is added */
     uint64_t line;
     Arena names, scratch;
-    NameHint hints[HINT_COUNT];
+    MemberHint hints[HINT_COUNT];
     JsonLevel levels[JSON_DEPTH_LIMIT];
 } JsonScanner;
 

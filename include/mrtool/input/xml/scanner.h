@@ -4,7 +4,7 @@
 #define MRTOOL_INPUT_XML_SCANNER_H
 
 #include "mrtool/base/arena.h"
-#include "mrtool/base/vector.h"
+#include "mrtool/input/hint.h"
 #include "mrtool/input/lines.h"
 
 typedef struct {
@@ -23,40 +23,28 @@ typedef enum {
 /* Moves past the name of the next record and returns its <, or NULL at the end or at a stop. */
 const char *xml_next_record(XmlScanner *scanner);
 
-XmlStep xml_any_attribute(XmlScanner *scanner, Text *name, Text *value);
+XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value);
 
-/* Which of 16 bytes cannot be in an attribute's name. */
-static inline unsigned xml_name_ends(const char *at) {
-    Vector bytes = vector_load(at);
-    return vector_mask(vector_at_most(bytes, '\'') | vector_at_most(bytes - '<', '>' - '<'));
-}
+/* After xml_next_attribute() has gone from `start` to that value. */
+void xml_make_hint(NameHint *hint, const char *start, Text value);
 
-static inline uint64_t xml_value_ends(const char *at) {
-    uint64_t found = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < 64; i += 16) {
-        Vector bytes = vector_load(at + i);
-        found |= (uint64_t)vector_mask(vector_equal(bytes, '"') | vector_equal(bytes, '<')) << i;
+/* Takes the next attribute if it has the hint's name and is whole. */
+HOT_INLINE bool xml_hinted_attribute(XmlScanner *scanner, NameHint *hint, Text *value) {
+    const char *start = scanner->at + hint->length;
+    if (UNLIKELY(!hint_fits(hint, scanner->at))) return false;
+    const char *close = start;
+    for (unsigned found; close < scanner->end; close += 32) {
+        Vector first = vector_load(close), second = vector_load(close + 16);
+        found = vector_mask(vector_equal(first, '"') | vector_equal(first, '<')) |
+                vector_mask(vector_equal(second, '"') | vector_equal(second, '<')) << 16;
+        if (!found) continue;
+        close += lowest_bit(found);
+        break;
     }
-    return found;
-}
-
-/* The usual ` name="value"` gives both quotes from one mask, so the next attribute need not wait while the
- * rest is checked. */
-HOT_INLINE XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value) {
-    const char *at = scanner->at, *chunk = at, *end = scanner->end;
-    uint64_t found = xml_value_ends(at);
-    size_t name_length = lowest_bit(xml_name_ends(at + 1) | xml_name_ends(at + 17) << 16 | 1U << 31);
-    const char *open = at + name_length + 2;
-    if (UNLIKELY(at[0] != ' ' || at[1] == '/' || name_length == 0 || open[-1] != '=' || open[0] != '"'))
-        return xml_any_attribute(scanner, name, value);
-    for (found &= found - 1; !found && (chunk += 64) < end;) found = xml_value_ends(chunk);
-    const char *close = found ? chunk + lowest_bit(found) : end;
-    if (UNLIKELY(close >= end || *close != '"')) return xml_any_attribute(scanner, name, value);
-    *name = (Text){at + 1, name_length};
-    *value = text_between(open + 1, close);
-    scanner->at = close + 1;
-    return XML_ATTRIBUTE;
+    if (UNLIKELY(close >= scanner->end || *close != '"')) return false;
+    *value = text_between(start, hint_value_end(hint, start, close));
+    scanner->at = text_end(*value) + 1;
+    return true;
 }
 
 /* Replaces references, and tabs and line ends by blanks, as XML 1.0 (3.3.3) prescribes. */

@@ -2,7 +2,7 @@
 #ifndef MRTOOL_OUTPUT_CHART_AXIS_H
 #define MRTOOL_OUTPUT_CHART_AXIS_H
 
-#include "mrtool/value/timestamp.h"
+#include "mrtool/value/print_time.h"
 
 /* Times are in seconds, from the same origin as a Timestamp. */
 typedef enum { AXIS_OF_NUMBERS, AXIS_OF_DATES, AXIS_OF_CLOCK } AxisKind;
