@@ -15,6 +15,8 @@ static Text text_of_held(const Held *held) {
     return (Text){held->bytes + held->position_length, held->text_length};
 }
 
+enum { OVERRUN = sizeof(Vector) };
+
 /* `sign` is 1 where the later wins. `number` may be NULL. */
 HOT_INLINE void offer(Held *held, int sign, uint64_t prefix, Text position, Text text, const Decimal *number,
                       Arena *arena) {
@@ -22,11 +24,11 @@ HOT_INLINE void offer(Held *held, int sign, uint64_t prefix, Text position, Text
     if (held->bytes && (order ? order : text_compare(position, position_of(held))) * sign < 0) return;
     held->prefix = prefix;
     size_t size = position.length + text.length;
-    if (size > held->capacity || !held->bytes) {
-        held->capacity = (uint32_t)larger(size, 2 * (size_t)held->capacity);
+    if (size + OVERRUN > held->capacity) {
+        held->capacity = (uint32_t)larger(size + OVERRUN, 2 * (size_t)held->capacity);
         held->bytes = arena_allocate(arena, held->capacity);
     }
-    memcpy(copy_bytes(held->bytes, position.bytes, position.length), text.bytes, text.length);
+    copy_by_vectors(copy_by_vectors(held->bytes, position), text);
     held->position_length = (uint32_t)position.length;
     held->text_length = (uint32_t)text.length;
     held->is_number = number != NULL;

@@ -13,7 +13,7 @@ HOT_INLINE void add_to_one_state(Summation *summation, const Value *values, size
         size_t start = i;
         int32_t exponent = values[i].number.exponent;
         for (; i < count && values[i].kind == KIND_NUMBER && values[i].number.exponent == exponent &&
-               values[i].number.coefficient == (int64_t)values[i].number.coefficient;
+               is_word(values[i].number.coefficient);
              i++)
             subtotal += (int64_t)values[i].number.coefficient;
         if (i > start) sum_add(&summation->sum, (Decimal){subtotal, exponent}, arena);

@@ -6,13 +6,18 @@ static Uint128 all_digits(Uint128 magnitude) {
     return magnitude * power_of_ten(DECIMAL_DIGITS - digit_count(magnitude));
 }
 
-uint64_t long_order_distance(Uint128 magnitude, int exponent) {
+static uint64_t long_order_distance(Uint128 magnitude, int exponent) {
     if (magnitude == 0) return 0;
     int digits = digit_count(magnitude), power = digits - 1 + exponent;
     if (power < -NEAR_POWER_LIMIT) return 2 * (uint64_t)(power + DECIMAL_REACH) + 1;
     if (!is_near(power)) return 2 * (first_far_rank() + (uint64_t)power) + 1;
     Uint128 unit = power_of_ten(digits - ORDER_DIGITS), leading = magnitude / unit;
     return 2 * near_rank(power, (uint64_t)leading) + (leading * unit != magnitude);
+}
+
+uint64_t long_number_order(const Decimal *number) {
+    uint64_t distance = long_order_distance(magnitude_of(number->coefficient), number->exponent);
+    return number->coefficient < 0 ? ORDER_OF_ZERO - distance : ORDER_OF_ZERO + distance;
 }
 
 void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]) {

@@ -64,7 +64,7 @@ bool root_round_to(const Quotient *quotient, int precision, int places, Decimal 
     const double least = 1e14; /* of SIGNIFICANT_DIGITS */
     unsigned shift = (unsigned)(quotient->sum.exponent + 2 * places);
     int64_t square = (int64_t)quotient->sum.coefficient, divisor = (int64_t)quotient->divisor;
-    if (shift > 36 || square != quotient->sum.coefficient || quotient->divisor >> 60) return false;
+    if (shift > 36 || !is_word(quotient->sum.coefficient) || quotient->divisor >> 60) return false;
     int64_t half = (int64_t)powers_of_ten[shift / 2], odd = shift % 2 ? 10 : 1;
     double estimate = sqrt((double)square * (double)odd / (double)divisor) * (double)half;
     if (!(estimate < 10 * least - 2) || (precision == PRECISION_DEFAULT && estimate < least + 2))

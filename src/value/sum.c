@@ -37,7 +37,7 @@ static WideSum *spread(WideSum *wide, Decimal number, Arena *arena) {
     if (!wide || number.coefficient) wide = cover(wide, limb, limb + SPARE_LIMBS, arena);
     for (Int128 rest = number.coefficient; rest; limb++, scale = 1, span = LIMB_BASE) {
         wide = cover(wide, limb, limb + 1, arena);
-        Int128 above = rest == (int64_t)rest ? (int64_t)rest / span : rest / span;
+        Int128 above = is_word(rest) ? (int64_t)rest / span : rest / span;
         int64_t total = wide->limbs[limb - wide->first] + (int64_t)(rest - above * span) * scale;
         wide->limbs[limb - wide->first] = total % LIMB_BASE;
         rest = above + total / LIMB_BASE;
@@ -135,7 +135,7 @@ bool sum_narrow(Sum *sum) {
     list_terms(sum, &terms);
     for (Decimal *term = terms.items; term < terms.items + terms.count; term++) {
         /* The lowest limb may reach below the finest digit. */
-        for (; term == terms.items && term->exponent < 0 && term->coefficient == (int64_t)term->coefficient &&
+        for (; term == terms.items && term->exponent < 0 && is_word(term->coefficient) &&
                (int64_t)term->coefficient % 10 == 0;
              term->exponent++)
             term->coefficient = (int64_t)term->coefficient / 10;

@@ -4,24 +4,26 @@
 
 #include "mrtool/input/xml/scanner.h"
 
-static XmlStep take_attribute(XmlScanner *scanner, NameHint *hint, Text *value) {
+static XmlStep take_attribute(XmlScanner *scanner, Hints *hints, Text *value) {
     const char *start = scanner->at;
     Text name;
+    NameHint *hint = hints ? hints_find(hints, 0, start, 0) : NULL;
     if (hint && xml_hinted_attribute(scanner, hint, value)) return XML_ATTRIBUTE;
     XmlStep step = xml_next_attribute(scanner, &name, value);
-    if (hint && step == XML_ATTRIBUTE) xml_make_hint(hint, start, *value);
+    if (hints && step == XML_ATTRIBUTE) xml_add_hint(hints, 0, start, *value);
     return step;
 }
 
 static void describe(Text xml, bool is_quick, Buffer *out) {
     Arena arena = {0};
-    NameHint hint = {0};
+    Hints hints;
+    hints_clear(&hints);
     XmlScanner scanner = {.at = xml.bytes, .end = text_end(xml), .element = TEXT("row")};
     while (xml_next_record(&scanner)) {
         Text value;
         XmlStep step;
         for (const char *start = scanner.at;
-             (step = take_attribute(&scanner, is_quick ? &hint : NULL, &value)) == XML_ATTRIBUTE;
+             (step = take_attribute(&scanner, is_quick ? &hints : NULL, &value)) == XML_ATTRIBUTE;
              start = scanner.at) {
             buffer_append(out, text_between(start, value.bytes));
             buffer_append(out, xml_decoded(value, &arena));

@@ -90,6 +90,9 @@ HOT_INLINE const char *as_expected(const char *found, const char *expected) {
     return found;
 }
 
+/* Whether it fits 64 bits. Compared whole, gcc would take it through memory. */
+HOT_INLINE bool is_word(Int128 number) { return (int64_t)(number >> 64) == (int64_t)number >> 63; }
+
 /* Returns the end of the copy. */
 static inline char *copy_bytes(void *out, const void *bytes, size_t size) {
     return (char *)memcpy(out, bytes, size) + size;

@@ -199,6 +199,15 @@ HOT_INLINE bool padded_texts_equal(Text one, Text other) {
     }
 }
 
+/* Copies a short padded text and returns the copy's end. May overwrite up to 16 bytes after that. */
+HOT_INLINE char *copy_by_vectors(char *out, Text text) {
+    for (size_t at = 0; at < text.length; at += 16) {
+        vector_store(out + at, vector_load(text.bytes + at));
+        __asm__(""); /* or the compiler would call memcpy() after all */
+    }
+    return out + text.length;
+}
+
 /* Copies a padded text and returns the copy's end. May overwrite up to 32 bytes after that. */
 HOT_INLINE char *copy_padded(char *out, Text text) {
     vector_store(out, vector_load(text.bytes));

@@ -42,7 +42,7 @@ HOT_INLINE bool moving_sum_replace(void *state, const Decimal *leaving, const De
     int64_t old = (int64_t)leaving->coefficient, fresh = (int64_t)entering->coefficient;
     Int128 total;
     if (leaving->exponent != moving->running.sum.exponent || entering->exponent != leaving->exponent ||
-        old != leaving->coefficient || fresh != entering->coefficient ||
+        !is_word(leaving->coefficient) || !is_word(entering->coefficient) ||
         __builtin_add_overflow(moving->running.sum.coefficient, (Int128)fresh - old, &total))
         return false;
     moving->running.sum.coefficient = total;

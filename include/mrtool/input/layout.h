@@ -19,6 +19,7 @@ typedef struct {
     bool is_time;     /* so no number of --missing applies */
     bool is_required; /* an XML record that lacks it is skipped */
     bool has_percent, has_dotted_months;
+    size_t twin; /* from 1: an earlier field that is converted just like it; or 0 */
 } Field;
 
 typedef struct {

@@ -53,7 +53,7 @@ static inline int decimal_compare(const Decimal *left, const Decimal *right) {
     Int128 one = left->coefficient, other = right->coefficient;
     int shift = left->exponent - right->exponent;
     if (shift != 0) {
-        if (UNLIKELY(shift > 18 || shift < -18 || one != (int64_t)one || other != (int64_t)other))
+        if (UNLIKELY(shift > 18 || shift < -18 || !is_word(one) || !is_word(other)))
             return decimal_compare_rescaling(left, right);
         one = (Int128)(int64_t)one * (int64_t)powers_of_ten[shift > 0 ? shift : 0];
         other = (Int128)(int64_t)other * (int64_t)powers_of_ten[shift < 0 ? -shift : 0];
@@ -72,7 +72,7 @@ HOT_INLINE char *decimal_print(char *out, Decimal number, TrailingZeros zeros) {
     int64_t word = (int64_t)number.coefficient;
     uint64_t sign = (uint64_t)(word >> 63), magnitude = ((uint64_t)word ^ sign) - sign;
     size_t places = (size_t) - (int64_t)number.exponent;
-    if (UNLIKELY(word != number.coefficient || magnitude >= powers_of_ten[16] || places > 15)) {
+    if (UNLIKELY(!is_word(number.coefficient) || magnitude >= powers_of_ten[16] || places > 15)) {
         return decimal_print_long(out, number.coefficient, number.exponent, zeros);
     }
     size_t length = larger((size_t)word_digit_count(magnitude), places + 1), whole = length - places;

@@ -29,16 +29,16 @@ static inline uint64_t near_rank(int power, uint64_t digits) {
 
 static inline bool is_near(int power) { return (unsigned)(power + NEAR_POWER_LIMIT) < 2 * NEAR_POWER_LIMIT; }
 
-uint64_t long_order_distance(Uint128 magnitude, int exponent);
+uint64_t long_number_order(const Decimal *number);
 
 HOT_INLINE uint64_t number_order(const Decimal *number) {
     int64_t word = (int64_t)number->coefficient;
-    uint64_t sign = (uint64_t)(number->coefficient >> 127), magnitude = ((uint64_t)word ^ sign) - sign;
+    uint64_t sign = (uint64_t)(word >> 63), magnitude = ((uint64_t)word ^ sign) - sign;
     int digits = word_digit_count(magnitude), power = digits - 1 + number->exponent;
-    uint64_t distance = LIKELY(word == number->coefficient &&
-                               magnitude - 1 < powers_of_ten[ORDER_DIGITS] - 1 && is_near(power))
-                            ? 2 * near_rank(power, magnitude * powers_of_ten[ORDER_DIGITS - digits])
-                            : long_order_distance(magnitude_of(number->coefficient), number->exponent);
+    if (UNLIKELY(!is_word(number->coefficient) || magnitude - 1 >= 10 * FIRST_OF_17_DIGITS - 1 ||
+                 !is_near(power)))
+        return long_number_order(number);
+    uint64_t distance = 2 * near_rank(power, magnitude * powers_of_ten[ORDER_DIGITS - digits]);
     return ORDER_OF_ZERO + ((distance ^ sign) - sign);
 }
 

@@ -28,15 +28,20 @@ bool root_round(const Quotient *quotient, int precision, Decimal *rounded);
  * They are right if the result has SIGNIFICANT_DIGITS before it is rounded. */
 HOT_INLINE bool quotient_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded) {
     const uint64_t least = 100000000000000; /* of SIGNIFICANT_DIGITS */
-    unsigned shift = (unsigned)(places + quotient->sum.exponent);
-    int64_t word = (int64_t)quotient->sum.coefficient;
-    uint64_t sign = (uint64_t)(word >> 63), divisor = (uint64_t)quotient->divisor, dividend, magnitude;
-    if (shift > 19 || word != quotient->sum.coefficient || quotient->divisor >> 64) return false;
-    if (LIKELY(!__builtin_mul_overflow(((uint64_t)word ^ sign) - sign, powers_of_ten[shift], &dividend))) {
+    const Int128 coefficient = quotient->sum.coefficient;
+    int shift = places + quotient->sum.exponent;
+    uint64_t sign = (uint64_t)(coefficient >> 127), divisor = (uint64_t)quotient->divisor, dividend,
+             magnitude;
+    if (shift > 19 || shift < -19 || quotient->divisor >> 64) return false;
+    if (shift < 0 && __builtin_mul_overflow(divisor, powers_of_ten[-shift], &divisor)) return false;
+    uint64_t factor = powers_of_ten[shift < 0 ? 0 : shift];
+    if (LIKELY(is_word(coefficient) &&
+               !__builtin_mul_overflow(((uint64_t)coefficient ^ sign) - sign, factor, &dividend))) {
         magnitude = dividend / divisor;
     } else {
-        Uint128 wide = (Uint128)(((uint64_t)word ^ sign) - sign) * powers_of_ten[shift];
-        if (wide >> 64 >= divisor) return false;
+        Uint128 wide = magnitude_of(coefficient) * factor;
+        if ((factor > 1 && !is_word(coefficient)) || wide >> 64 >= divisor) return false;
+        dividend = (uint64_t)wide;
         magnitude = (uint64_t)(wide / divisor);
     }
     if (magnitude >= 10 * least || (precision == PRECISION_DEFAULT && magnitude < least)) return false;

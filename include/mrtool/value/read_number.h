@@ -71,17 +71,18 @@ HOT_INLINE int take_printed_exponent(Text *text) {
 /* As programs print doubles: up to two runs of digits, then perhaps e+NN. */
 HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
     int exponent = take_printed_exponent(&text);
-    Int128 sign = -(Int128)(text.bytes[0] == '-');
+    int64_t sign = -(int64_t)(text.bytes[0] == '-');
     size_t length = text.length + (size_t)sign;
     if (length - 1 >= 32) return false;
     DigitRun low = read_digit_run(text_end(text), smaller(length, 16), mark, true), high = {.is_valid = true};
     if (length > 16) high = read_digit_run(text_end(text) - 16, length - 16, mark, true);
     if (!low.is_valid || !high.is_valid || low.has_mark + high.has_mark > 1 || low.digits == 0) return false;
-    Int128 magnitude = (Int128)((Uint128)high.magnitude * powers_of_ten[low.digits] + low.magnitude);
-    value->number =
-        (Decimal){(magnitude ^ sign) - sign, exponent - (int)(low.places + high.places + 16 * high.has_mark)};
+    Int128 coefficient =
+        (Int128)(((int64_t)high.magnitude ^ sign) - sign) * (int64_t)powers_of_ten[low.digits] +
+        (((int64_t)low.magnitude ^ sign) - sign);
+    value->number = (Decimal){coefficient, exponent - (int)(low.places + high.places + 16 * high.has_mark)};
     value->kind = KIND_NUMBER;
-    return magnitude != 0; /* the scale of a zero is for the general reader to choose */
+    return high.magnitude | low.magnitude; /* the scale of a zero is for the general reader to choose */
 }
 
 /* Any spelling. */

@@ -28,7 +28,7 @@ HOT_INLINE void sum_add(Sum *sum, Decimal number, Arena *arena) {
     unsigned shift = (unsigned)(number.exponent - sum->exponent);
     int64_t word = (int64_t)number.coefficient;
     Int128 total;
-    if (LIKELY(shift <= 18 && word == number.coefficient &&
+    if (LIKELY(shift <= 18 && is_word(number.coefficient) &&
                !__builtin_add_overflow(sum->coefficient, (Int128)word * (int64_t)powers_of_ten[shift],
                                        &total))) {
         sum->coefficient = total;
@@ -50,7 +50,7 @@ void sum_add_long_product(Sum *sum, Decimal one, Decimal other, Arena *arena);
 
 HOT_INLINE void sum_add_product(Sum *sum, Decimal one, Decimal other, Arena *arena) {
     int64_t left = (int64_t)one.coefficient, right = (int64_t)other.coefficient;
-    if (LIKELY(left == one.coefficient && right == other.coefficient))
+    if (LIKELY(is_word(one.coefficient) && is_word(other.coefficient)))
         sum_add(sum, (Decimal){(Int128)left * right, one.exponent + other.exponent}, arena);
     else
         sum_add_long_product(sum, one, other, arena);

@@ -1,6 +1,8 @@
 #include "mrtool/engine/aggregate/group_collector.h"
 
+#include "mrtool/engine/aggregate/distinct_counts.h"
 #include "mrtool/engine/aggregate/hash_aggregate.h"
+#include "mrtool/engine/sort/row_codec.h"
 #include "mrtool/engine/sort/sorter.h"
 
 _Static_assert((size_t)BATCH_ROWS <= (size_t)KEYS_AT_ONCE, "a batch's keys are found at once");
@@ -16,6 +18,7 @@ typedef struct {
     const StateLayout *layout;
     LocalAggregate states, distinct;
     Sorter sorted;
+    char first_tag[TAG_SIZE]; /* the sorter adds it once for each key, so the first value's rows go without */
     uint64_t sorted_rows;
     Arena scratch; /* for one batch's tagged keys and positions */
     Value present[BATCH_ROWS];
@@ -31,8 +34,9 @@ void *groups_start(Engine *engine) {
 
 void groups_seal(Engine *engine) {
     Groups *groups = engine->shared;
-    hash_aggregate_seal(&groups->states);
-    hash_aggregate_seal(&groups->distinct);
+    hash_aggregate_seal(&groups->states, NULL);
+    hash_aggregate_seal(&groups->distinct,
+                        query_writes_stage_lines(engine->query) ? NULL : write_distinct_counts);
     state_layout_free(&groups->layout);
     free(groups);
 }
@@ -83,12 +87,14 @@ HOT_INLINE size_t tag_keys(GroupCollector *self, const Batch *batch, size_t valu
         room += (batch->keys ? batch->keys[row].length : 0) + TAG_SIZE +
                 (kind == SEQUENCE_DISTINCT ? column.texts[row].length : 0);
     char tag[TAG_SIZE + 1] = {0}, *out = arena_allocate(&self->scratch, room);
+    size_t tag_size = value || kind != SEQUENCE_SORTED ? TAG_SIZE : 0;
     tag_write(tag, value, kind);
     for (size_t row = 0; row < batch->count; row++) {
         if (column.values[row].kind == KIND_MISSING) continue;
         const char *start = out;
         if (batch->keys) out = copy_padded(out, batch->keys[row]);
-        out = copy_bytes(out, tag, sizeof tag) - 1;
+        memcpy(out, tag, sizeof tag);
+        out += tag_size;
         if (kind == SEQUENCE_DISTINCT) out = copy_padded(out, column.texts[row]);
         keys[count++] = text_between(start, out);
     }
@@ -104,19 +110,26 @@ static void seal_sorted_if_long(GroupCollector *self, size_t added) {
 }
 
 HOT_FUNCTION static void add_sorted(GroupCollector *self, const Batch *batch, size_t value) {
-    Text keys[BATCH_ROWS];
-    size_t count = tag_keys(self, batch, value, SEQUENCE_SORTED, keys);
-    SortEntry *entry = sorter_admit(&self->sorted, keys, count);
-    const Value *values = batch->values[value].values;
-    for (size_t row = 0; row < batch->count; row++) {
-        if (values[row].kind == KIND_MISSING) continue;
-        *entry = entry_inline(number_order(&values[row].number), 0);
+    const Column *column = &batch->values[value];
+    SortEntry entries[BATCH_ROWS];
+    Text tagged[BATCH_ROWS];
+    size_t count = 0;
+    set_prefixes(entries, column->values, batch->count, false);
+    for (size_t row = 0, end = batch->count; row < end; row++) {
+        SortEntry *entry = &entries[row];
         if (UNLIKELY(order_has_remainder(entry->prefix))) {
             entry_attach_blob(entry, 0, SORT_KEY_ROOM, &self->sorted.blobs);
-            entry_set_sort_key(entry, &batch->values[value], 1, row, false, &self->sorted.blobs);
+            entry_set_suffix(entry, column, 1, row, false, &self->sorted.blobs);
         }
-        entry++;
+        if (UNLIKELY(count < row)) entries[count] = *entry;
+        count += entry->prefix != ORDER_OF_MISSING;
     }
+    const Text *keys = batch->keys;
+    if (value || count < batch->count || !keys) {
+        tag_keys(self, batch, value, SEQUENCE_SORTED, tagged);
+        keys = tagged;
+    }
+    if (count) memcpy(sorter_admit(&self->sorted, keys, count), entries, count * sizeof *entries);
     seal_sorted_if_long(self, count);
 }
 
@@ -174,5 +187,7 @@ Collector *new_group_collector(Engine *engine) {
     local_aggregate_start(&self->states, &groups->states);
     local_aggregate_start(&self->distinct, &groups->distinct);
     sorter_start(&self->sorted, engine);
+    self->sorted.builder.usual_tag =
+        text_between(self->first_tag, tag_write(self->first_tag, 0, SEQUENCE_SORTED));
     return &self->collector;
 }

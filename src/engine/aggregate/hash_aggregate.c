@@ -16,8 +16,8 @@ static const Budget *budget_of(const HashAggregate *aggregate) { return &aggrega
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout) {
     size_t count = (size_t)1 << bit_width(
                        smaller(PARTITIONS_A_THREAD * engine->query->budget.threads, PARTITION_LIMIT) - 1);
-    *aggregate =
-        (HashAggregate){engine, layout, machine_seed(), allocate_zeroed(count, sizeof(Partition)), count, 0};
+    *aggregate = (HashAggregate){engine, layout, machine_seed(), allocate_zeroed(count, sizeof(Partition)),
+                                 count,  0,      false};
     for (size_t i = 0; i < count; i++) {
         pthread_mutex_init(&aggregate->partitions[i].lock, NULL);
         key_table_start(&aggregate->partitions[i].table, layout->size, aggregate->seed);
@@ -25,10 +25,11 @@ void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateL
 }
 
 /* Keys are sealed as many runs, each small enough to be sorted in the cache. */
-static void seal_table(const HashAggregate *aggregate, KeyTable *table, Arena *arena, RunBuilder *builder) {
+static void seal_table(HashAggregate *aggregate, KeyTable *table, Arena *arena, RunBuilder *builder) {
     size_t keys_a_run = larger(budget_of(aggregate)->run_size / CACHE_LINE, 1);
     size_t runs = (table->count + keys_a_run - 1) / keys_a_run;
     Buffer packed = {0};
+    if (runs) aggregate->has_runs = true;
     key_table_drop_slots(table);
     for (size_t first = 0; runs; first += builder->keys.count, runs--) {
         run_builder_sort_keys(builder, table, first, (table->count - first) / runs);
@@ -175,6 +176,7 @@ void local_aggregate_finish(LocalAggregate *local) {
 typedef struct {
     HashAggregate *aggregate;
     RunBuilder *builders; /* for each worker */
+    TableWriter *write_unshared;
 } Sealing;
 
 static bool take_partition(const Task *task) {
@@ -184,13 +186,19 @@ static bool take_partition(const Task *task) {
 static void seal_taken_partition(const Task *task) {
     const Sealing *sealing = task->context;
     Partition *partition = &sealing->aggregate->partitions[task->ticket];
+    if (sealing->write_unshared && partition->table.count) {
+        sealing->write_unshared(&partition->table, &sealing->builders[task->worker]);
+        key_table_free(&partition->table);
+    }
     seal_partition(sealing->aggregate, partition, &sealing->builders[task->worker]);
     pthread_mutex_destroy(&partition->lock);
 }
 
-void hash_aggregate_seal(HashAggregate *aggregate) {
+void hash_aggregate_seal(HashAggregate *aggregate, TableWriter *write_unshared) {
+    if (aggregate->has_runs || aggregate->size > budget_of(aggregate)->table_memory / 2)
+        write_unshared = NULL;
     size_t threads = aggregate->size ? budget_of(aggregate)->threads : 1;
-    Sealing sealing = {aggregate, allocate(threads * sizeof(RunBuilder))};
+    Sealing sealing = {aggregate, allocate(threads * sizeof(RunBuilder)), write_unshared};
     for (size_t i = 0; i < threads; i++) sealing.builders[i] = run_builder_for(aggregate->engine);
     pipeline_run(&(Pipeline){.context = &sealing,
                              .workers = threads,

@@ -2,11 +2,6 @@
 
 #include "mrtool/engine/operator.h"
 
-static int compare_keys(const Page *page, const Group *group, const Position *position) {
-    if (group->part != position->part) return group->part < position->part ? -1 : 1;
-    return text_compare(group_key(page, group), position->key);
-}
-
 static bool ends_earlier(const RunCursor *one, const RunCursor *other) {
     const Page *page = one->rest.page;
     int order = compare_keys(page, &page_groups(page)[page->group_count - 1], &other->last);
@@ -32,8 +27,7 @@ static bool turn_page(MergePartitioner *partitioner, RunCursor *cursor) {
                                .run = (uint32_t)(cursor - partitioner->cursors)};
     if (!page) return false;
     const Group *group = &page_groups(page)[page->group_count - 1];
-    cursor->last = (Position){group->part, group_key(page, group),
-                              resolved(page_rows(page)[page->row_count - 1], page_heap(page))};
+    cursor->last = (Position){group->part, group_key(page, group), page_row(page, page->row_count - 1)};
     return true;
 }
 
@@ -51,56 +45,25 @@ void merge_partitioner_start(MergePartitioner *partitioner, const Run *runs, siz
 void merge_partitioner_free(MergePartitioner *partitioner) {
     free(partitioner->cursors);
     free(partitioner->heap);
+    ARRAY_FREE(partitioner->cuts);
     ARRAY_FREE(partitioner->held);
     buffer_free(&partitioner->key);
 }
 
-/* The first group whose key is not before the bound's. */
-static uint32_t find_group(const PageRange *rest, const Position *bound) {
-    uint32_t low = rest->first_group, high = rest->page->group_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (compare_keys(rest->page, &page_groups(rest->page)[middle], bound) < 0)
-            low = middle + 1;
-        else
-            high = middle;
+/* Adds a cut of each run's current page to those that are listed, and makes them. Of rows that tie with the
+ * bound, those of runs before `cursor` come before it; without a cursor, the cut is before the bound's key.
+ */
+static void cut_runs(MergePartitioner *partitioner, const Position *bound, const RunCursor *cursor,
+                     PageRanges *ranges) {
+    for (size_t i = 0; i < partitioner->heap_count; i++) {
+        RunCursor *other = partitioner->heap[i];
+        CutPlace place = !cursor                                       ? BEFORE_KEY
+                         : !partitioner->orders_ties || other < cursor ? AFTER_ROW
+                                                                       : BEFORE_ROW;
+        ARRAY_PUSH(partitioner->cuts, (Cut){.rest = &other->rest, .place = place});
     }
-    return low;
-}
-
-static uint32_t find_row(const Page *page, uint32_t low, uint32_t high, SortEntry bound, bool passes_ties) {
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (entry_compare(resolved(page_rows(page)[middle], page_heap(page)), bound) < (int)passes_ties)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-typedef enum { BEFORE_KEY, BEFORE_ROW, AFTER_ROW } Cut;
-
-/* Moves the rows that come before a bound from `rest` to the end of `ranges`. */
-static void cut(PageRange *rest, const Position *bound, Cut where, PageRanges *ranges) {
-    const Group *groups = page_groups(rest->page);
-    uint32_t group = find_group(rest, bound),
-             end = group > rest->first_group ? groups[group - 1].end : rest->first_row;
-    if (where != BEFORE_KEY && group < rest->page->group_count &&
-        compare_keys(rest->page, &groups[group], bound) == 0) {
-        end = find_row(rest->page, end, groups[group].end, bound->row, where == AFTER_ROW);
-        group += end == groups[group].end;
-    }
-    if (end == rest->first_row) return;
-    page_hold(rest->page);
-    ARRAY_PUSH(*ranges, (PageRange){rest->page, rest->first_row, end, rest->first_group, rest->run});
-    rest->first_row = end;
-    rest->first_group = group;
-}
-
-static void cut_runs(MergePartitioner *partitioner, const Position *bound, PageRanges *ranges) {
-    for (size_t i = 0; i < partitioner->heap_count; i++)
-        cut(&partitioner->heap[i]->rest, bound, BEFORE_KEY, ranges);
+    if (partitioner->cuts.count) cut_ranges(partitioner->cuts.items, partitioner->cuts.count, bound, ranges);
+    partitioner->cuts.count = 0;
 }
 
 static bool is_of_current_key(const MergePartitioner *partitioner, const Position *position) {
@@ -114,7 +77,7 @@ static const RunCursor *take_pages(MergePartitioner *partitioner, Position *last
     for (size_t taken = 0; partitioner->heap_count;) {
         RunCursor *first = partitioner->heap[0];
         if (partitioner->is_in_key && !is_of_current_key(partitioner, &first->last)) return NULL;
-        taken += first->rest.page->size;
+        taken += page_full_size(first->rest.page);
         *size += first->rest.page->size;
         *last = first->last;
         ARRAY_PUSH(partitioner->held, first->rest);
@@ -129,38 +92,27 @@ static const RunCursor *take_pages(MergePartitioner *partitioner, Position *last
 /* Takes the keys before the last one that has been reached, if there are any. That one becomes the current
  * key. */
 static bool take_whole_keys(MergePartitioner *partitioner, const Position *last, PageRanges *ranges) {
-    Position start = {last->part, untagged(last->key, partitioner->key_columns), {0}};
     PageRanges *held = &partitioner->held;
-    partitioner->part = start.part;
+    partitioner->part = last->part;
     partitioner->key.length = 0;
-    buffer_append(&partitioner->key, start.key);
+    buffer_append(&partitioner->key, untagged(last->key, partitioner->key_columns));
+    for (size_t i = 0; i < held->count; i++) ARRAY_PUSH(partitioner->cuts, (Cut){.rest = &held->items[i]});
+    cut_runs(partitioner, &(Position){last->part, buffer_text(&partitioner->key), {0}}, NULL, ranges);
     size_t kept = 0;
     for (size_t i = 0; i < held->count; i++) {
-        PageRange rest = held->items[i];
-        cut(&rest, &start, BEFORE_KEY, ranges);
-        if (rest.first_row < rest.end_row)
-            held->items[kept++] = rest;
+        if (held->items[i].first_row < held->items[i].end_row)
+            held->items[kept++] = held->items[i];
         else
-            page_release(rest.page);
+            page_release(held->items[i].page);
     }
     held->count = kept;
-    cut_runs(partitioner, &(Position){start.part, buffer_text(&partitioner->key), {0}}, ranges);
     return ranges->count > 0;
-}
-
-/* Of rows that tie with the last one, those of earlier runs come before it. */
-static void take_up_to_row(MergePartitioner *partitioner, const Position *last, const RunCursor *cursor) {
-    for (size_t i = 0; i < partitioner->heap_count; i++) {
-        RunCursor *other = partitioner->heap[i];
-        cut(&other->rest, last, !partitioner->orders_ties || other < cursor ? AFTER_ROW : BEFORE_ROW,
-            &partitioner->held);
-    }
 }
 
 /* Its tagged keys go on with a NUL, and every later key with a greater byte. */
 static void take_rest_of_key(MergePartitioner *partitioner) {
     buffer_append_byte(&partitioner->key, '\1');
-    cut_runs(partitioner, &(Position){partitioner->part, buffer_text(&partitioner->key), {0}},
+    cut_runs(partitioner, &(Position){partitioner->part, buffer_text(&partitioner->key), {0}}, NULL,
              &partitioner->held);
     partitioner->key.length--;
 }
@@ -173,7 +125,7 @@ bool merge_partitioner_take(MergePartitioner *partitioner, Slice *slice, uint64_
     partitioner->is_in_key =
         cursor && (partitioner->is_in_key || !take_whole_keys(partitioner, &last, &slice->ranges));
     slice->ends_key = !partitioner->is_in_key;
-    if (partitioner->is_in_key) take_up_to_row(partitioner, &last, cursor);
+    if (partitioner->is_in_key) cut_runs(partitioner, &last, cursor, &partitioner->held);
     if (slice->continues_key && slice->ends_key) take_rest_of_key(partitioner);
     if (slice->ranges.count == 0) {
         PageRanges empty = slice->ranges;

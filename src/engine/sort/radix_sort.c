@@ -44,19 +44,29 @@ static void reverse(SortEntry *entries, size_t count) {
     }
 }
 
-/* Each entry's place is the number of those below it. That is quadratic, but has no branch to mispredict.
- * The index in a key's low bits keeps ties in order. */
-HOT_INLINE void sort_by_ranking(SortEntry *entries, size_t count, SortEntry *scratch, uint64_t least) {
-    int64_t keys[1 << RANKING_BITS] = {0};
-    for (size_t i = 0; i < count; i++) keys[i] = (int64_t)((entries[i].prefix - least) << RANKING_BITS | i);
-    memcpy(scratch, entries, count * sizeof *entries);
-    for (size_t first = 0; first < count; first += 8) {
-        size_t places[8] = {0};
-        for (size_t other = 0; other < count; other++) {
-            for (size_t i = 0; i < 8; i++) places[i] += keys[other] < keys[first + i];
-        }
-        for (size_t i = 0; i < smaller(8, count - first); i++) entries[places[i]] = scratch[first + i];
+/* Each entry's place is the number of those below it. That is quadratic, but has no branch to mispredict. A
+ * key is the top bits of the distance from the least prefix, and then the index, which keeps ties in order.
+ */
+HOT_INLINE void sort_by_ranking(SortEntry *entries, size_t count, SortEntry *scratch, uint64_t least,
+                                unsigned range_bits) {
+    enum { LANES = 16, KEPT_BITS = 31 - RANKING_BITS };
+    const unsigned shift = range_bits > KEPT_BITS ? range_bits - KEPT_BITS : 0;
+    int32_t keys[(1 << RANKING_BITS) + LANES], places[1 << RANKING_BITS];
+    memset(keys + count, 0, LANES * sizeof *keys);
+    for (size_t i = 0; i < count; i++) {
+        scratch[i] = entries[i];
+        keys[i] = (int32_t)((entries[i].prefix - least) >> shift << RANKING_BITS | i);
     }
+    for (size_t first = 0; first < count; first += LANES) {
+        int32_t below[LANES] = {0};
+        for (size_t other = 0; other < count; other++) {
+#pragma GCC unroll 1
+            for (size_t i = 0; i < LANES; i++) below[i] += keys[first + i] > keys[other];
+        }
+        memcpy(places + first, below, sizeof below);
+    }
+    for (size_t i = 0; i < count; i++) entries[places[i]] = scratch[i];
+    if (shift) insertion_sort(entries, count);
 }
 
 /* One digit of the distance from the least order. */
@@ -90,7 +100,8 @@ HOT_FUNCTION static void sort_large(SortEntry *entries, size_t count, SortEntry 
         size_t size = ends[bucket] - start;
         if (size == 0) continue;
         memcpy(entries + start, scratch + start, size * sizeof *entries);
-        sort_by_prefix(entries + start, size, scratch + start);
+        sort_by_prefix(entries + start, size,
+                       scratch); /* the parts before have left it, and it is in the cache */
     }
 }
 
@@ -136,10 +147,8 @@ HOT_FUNCTION static bool sort_prefixes(SortEntry *entries, size_t count, SortEnt
     unsigned range_bits = bit_width(found.greatest - found.least);
     if (found.descents == count - 1) {
         reverse(entries, count);
-    } else if (count <= 1 << RANKING_BITS && range_bits + RANKING_BITS < 63) {
-        sort_by_ranking(entries, count, scratch, found.least);
-    } else if (count <= 3 * (size_t)INSERTION_LIMIT) {
-        insertion_sort(entries, count);
+    } else if (count <= 1 << RANKING_BITS) {
+        sort_by_ranking(entries, count, scratch, found.least, range_bits);
     } else if (count > CACHED_ENTRIES) {
         sort_large(entries, count, scratch, found.least, range_bits);
     } else {

@@ -36,8 +36,8 @@ HOT_INLINE void write_texts(const RowCodec *codec, const Batch *batch, size_t ro
     }
 }
 
-HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batch, size_t row,
-                                        SortEntry *entry, Arena *arena) {
+HOT_INLINE void encode_in_blob(const RowCodec *codec, const Batch *batch, size_t row, SortEntry *entry,
+                               Arena *arena) {
     size_t size = codec->shape_count * sizeof(uint32_t) + codec->number_count * STORED_NUMBER;
     for (size_t i = 0; i < codec->text_count; i++)
         size += text_in_batch(codec, batch, i, row).length + (i ? sizeof(uint32_t) : 0);
@@ -51,11 +51,10 @@ HOT_FUNCTION static void encode_in_blob(const RowCodec *codec, const Batch *batc
                        STORED_NUMBER);
     }
     if (codec->text_count) write_texts(codec, batch, row, out);
-    bool is_unsorted = codec->sorts_by_value && !value_is_present(&batch->values->values[row]);
-    entry_set_sort_key(entry, codec->sorts_by_value ? batch->values : batch->times,
-                       codec->sorts_by_value ? !is_unsorted : codec->time_count, row, codec->is_reversed,
-                       arena);
-    if (is_unsorted) entry->prefix = ORDER_OF_MISSING;
+    if (codec->sorts_by_value)
+        entry_set_suffix(entry, batch->values, 1, row, codec->is_reversed, arena);
+    else
+        entry_set_sort_key(entry, batch->times, codec->time_count, row, false, arena);
 }
 
 HOT_INLINE bool encode_short_number(const Value *value, const Value *time, SortEntry *entry) {
@@ -70,32 +69,49 @@ HOT_INLINE bool encode_short_number(const Value *value, const Value *time, SortE
            places >> PLACES_BITS == 0 && !order_has_remainder(order) && value->kind == KIND_NUMBER;
 }
 
-HOT_INLINE bool encode_short_text(const Value *value, Text text, bool is_reversed, SortEntry *entry) {
+/* Adds the payload to an entry that has its prefix. */
+HOT_INLINE bool encode_short_text(Text text, SortEntry *entry) {
     enum { SHORT_TEXT_LIMIT = 15 };
-    if (text.length - 1 >= SHORT_TEXT_LIMIT || !value_is_present(value)) return false;
+    if (text.length - 1 >= SHORT_TEXT_LIMIT) return false;
     Vector wanted = vector_load(leading_flags(text.length)),
-           codes = (vector_load(text.bytes) - BEFORE_FIRST_CHARACTER) & wanted;
-    uint64_t order = value_order(value);
-    *entry = entry_inline(is_reversed ? order_reversed(order) : order, vector_to_nibbles(codes));
-    return vector_mask(wanted & ~vector_at_most(codes - 1, 14)) == 0 && !order_has_remainder(order);
+           codes = (vector_load(text.bytes) - vector_of(BEFORE_FIRST_CHARACTER)) & wanted;
+    entry->payload = entry_inline(0, vector_to_nibbles(codes)).payload;
+    return vector_mask(wanted & ~vector_at_most(codes - vector_of(1), 14)) == 0 &&
+           !order_has_remainder(entry->prefix) && entry->prefix != ORDER_OF_MISSING;
+}
+
+HOT_FUNCTION void set_prefixes(SortEntry *entries, const Value *values, size_t count, bool is_reversed) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t order = LIKELY(values[i].kind == KIND_NUMBER) ? number_order(&values[i].number)
+                         : value_is_present(&values[i])        ? value_order(&values[i])
+                                                               : ORDER_OF_MISSING;
+        entries[i] = entry_inline(order, 0);
+    }
+    for (size_t i = 0; is_reversed && i < count; i++) {
+        if (entries[i].prefix != ORDER_OF_MISSING) entries[i].prefix = order_reversed(entries[i].prefix);
+    }
 }
 
 HOT_FUNCTION void codec_encode(const RowCodec *codec, const Batch *batch, size_t first, size_t count,
                                SortEntry *entries, Arena *arena) {
+    const RowCodec unaliased = *codec;
     const Value *values = batch->values->values + first,
                 *times = codec->time_count ? batch->times->values + first : NULL;
+    const bool may_be_number = codec->number_count == 1 && codec->time_count <= 1 && codec->text_count == 0;
+    uint16_t long_rows[BATCH_ROWS];
+    size_t long_count = 0;
     if (codec->sorts_by_value) {
         const Text *texts = batch->rows + first;
-        const bool is_reversed = codec->is_reversed;
+        set_prefixes(entries, values, count, codec->is_reversed);
         for (size_t i = 0; i < count; i++) {
-            if (UNLIKELY(!encode_short_text(&values[i], texts[i], is_reversed, &entries[i])))
-                encode_in_blob(codec, batch, first + i, &entries[i], arena);
+            if (UNLIKELY(!encode_short_text(texts[i], &entries[i]))) long_rows[long_count++] = (uint16_t)i;
         }
-        return;
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            if (!may_be_number || !encode_short_number(&values[i], times ? &times[i] : NULL, &entries[i]))
+                long_rows[long_count++] = (uint16_t)i;
+        }
     }
-    const bool may_be_short = codec->number_count == 1 && codec->time_count <= 1 && codec->text_count == 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!may_be_short || !encode_short_number(&values[i], times ? &times[i] : NULL, &entries[i]))
-            encode_in_blob(codec, batch, first + i, &entries[i], arena);
-    }
+    for (size_t i = 0; i < long_count; i++)
+        encode_in_blob(&unaliased, batch, first + long_rows[i], &entries[long_rows[i]], arena);
 }

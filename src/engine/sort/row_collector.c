@@ -56,15 +56,36 @@ static void hand_over_top_rows(Collector *collector, const Task *task) {
     sorter_clear(own);
 }
 
+/* The value that sorts first, if all are short numbers of one scale. */
+HOT_INLINE bool find_best_number(const Value *values, size_t count, bool is_reversed, Value *best) {
+    const int64_t flip = is_reversed ? -1 : 0;
+    int64_t least = INT64_MAX;
+    for (const Value *value = values; value < values + count; value++) {
+        if (value->kind != KIND_NUMBER || value->number.exponent != values->number.exponent ||
+            !is_word(value->number.coefficient))
+            return false;
+        int64_t flipped = (int64_t)value->number.coefficient ^ flip;
+        least = flipped < least ? flipped : least;
+    }
+    *best = (Value){.number = {least ^ flip, values->number.exponent}, .kind = KIND_NUMBER};
+    return true;
+}
+
+/* Most batches hold no row that could be among the first, which their best alone shows. */
 HOT_FUNCTION static void add_top_rows(Collector *collector, const Batch *batch, InputPosition position) {
     (void)position;
     RowCollector *self = (RowCollector *)collector;
     const uint64_t bound = ((TopRows *)self->engine->shared)->bound;
-    const Value *values = batch->values->values;
+    const bool is_reversed = self->codec.is_reversed;
+    SortEntry entries[BATCH_ROWS];
+    Value best;
+    if (find_best_number(batch->values->values, batch->count, is_reversed, &best)) {
+        set_prefixes(entries, &best, 1, is_reversed);
+        if (entries->prefix >= bound) return;
+    }
+    set_prefixes(entries, batch->values->values, batch->count, is_reversed);
     for (size_t row = 0, count = batch->count; row < count; row++) {
-        uint64_t order = value_is_present(&values[row]) ? value_order(&values[row]) : ORDER_OF_MISSING;
-        if (self->codec.is_reversed && order != ORDER_OF_MISSING) order = order_reversed(order);
-        if (order < bound)
+        if (UNLIKELY(entries[row].prefix < bound))
             codec_encode(&self->codec, batch, row, 1, sorter_admit(&self->sorter, NULL, 1),
                          &self->sorter.blobs);
     }

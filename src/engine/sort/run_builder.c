@@ -23,6 +23,19 @@ void run_builder_sort_keys(RunBuilder *builder, const KeyTable *table, size_t fi
     if (partitioner.place) sort_by_prefix(keys, count, builder->scratch.items);
 }
 
+void run_builder_write(RunBuilder *builder, size_t index, const SortEntry *rows, size_t count) {
+    SortEntry entry = builder->keys.items[index];
+    Text key = key_of_payload(entry.payload);
+    if (builder->usual_tag.length &&
+        untagged(key, builder->engine->shape.counts[ROLE_KEY]).length == key.length) {
+        builder->tagged.length = 0;
+        buffer_append(&builder->tagged, key);
+        buffer_append(&builder->tagged, builder->usual_tag);
+        key = buffer_text(&builder->tagged);
+    }
+    run_writer_add(&builder->writer, (uint32_t)entry.prefix, key, rows, count);
+}
+
 void run_builder_end(RunBuilder *builder, Uint128 number) {
     run_writer_end(&builder->writer);
     builder->writer.run.number = number;
@@ -31,6 +44,7 @@ void run_builder_end(RunBuilder *builder, Uint128 number) {
 
 void run_builder_free(RunBuilder *builder) {
     run_writer_free(&builder->writer);
+    buffer_free(&builder->tagged);
     ARRAY_FREE(builder->keys);
     ARRAY_FREE(builder->scratch);
 }

@@ -15,7 +15,8 @@ static void fetch_range(const PageRange *range) {
     const Page *page = range->page;
     fetch_stretch(range, page_groups(page), page->group_count * sizeof(Group));
     fetch_stretch(range, page_heap(page), (size_t)((const char *)page + page->size - page_heap(page)));
-    if (page->group_count > 1) fetch_stretch(range, page_rows(page), page->row_count * sizeof(SortEntry));
+    if (page->group_count > 1)
+        fetch_stretch(range, page_row_at(page, 0), page->row_count * page_row_words(page) * sizeof(uint64_t));
 }
 
 static void add_group_ranges(Slice *slice, const PageRange *range) {
@@ -25,8 +26,8 @@ static void add_group_ranges(Slice *slice, const PageRange *range) {
                   slice->groups_in_pages.count + page->group_count - range->first_group);
     for (uint32_t row = range->first_row, end; row < range->end_row; row = end, group++) {
         end = (uint32_t)smaller(group->end, range->end_row);
-        slice->groups_in_pages.items[slice->groups_in_pages.count++] = (GroupRange){
-            group_key(page, group), page_rows(page) + row, page_heap(page), end - row, group->part};
+        slice->groups_in_pages.items[slice->groups_in_pages.count++] =
+            (GroupRange){group_key(page, group), page, row, end - row, group->part};
     }
 }
 
@@ -74,14 +75,7 @@ static inline bool has_same_key(SortEntry one, SortEntry other) {
            padded_texts_equal(group_range_of(one)->key, group_range_of(other)->key);
 }
 
-static inline SortEntry *copy_rows(SortEntry *out, const GroupRange *group_range) {
-    const SortEntry *rows = group_range->rows;
-    const char *heap = group_range->heap;
-    for (size_t i = 0, count = group_range->count; i < count; i++) out[i] = resolved(rows[i], heap);
-    return out + group_range->count;
-}
-
-void slice_gather(Slice *slice) {
+HOT_FUNCTION void slice_gather(Slice *slice) {
     slice->rows.count = list_group_ranges(slice);
     sort_group_ranges(slice);
     ARRAY_RESERVE(slice->rows, slice->rows.count + 1); /* an inline entry's bytes are read as padded ones */
@@ -93,7 +87,9 @@ void slice_gather(Slice *slice) {
     for (size_t first = 0, end = 0; first < slice->groups_in_pages.count; first = end) {
         SortEntry *rows = out;
         do {
-            out = copy_rows(out, group_range_of(order[end++]));
+            const GroupRange *range = group_range_of(order[end++]);
+            page_copy_rows(range->page, range->first_row, range->count, out);
+            out += range->count;
         } while (end < slice->groups_in_pages.count && has_same_key(order[first], order[end]));
         if (end - first > 1) sort_rows(rows, (size_t)(out - rows), slice->scratch.items);
         slice->groups.items[slice->groups.count++] =

@@ -113,7 +113,7 @@ static void spill_outgoing(RunWriter *writer) {
 /* The count only rises, so once a page has been spilled all later ones are. */
 static void end_page(RunWriter *writer) {
     size_t size = draft_size(&writer->draft);
-    writer->run.largest_page = larger(writer->run.largest_page, size);
+    writer->run.largest_page = larger(writer->run.largest_page, draft_full_size(&writer->draft));
     if (atomic_fetch_add(&writer->store->resident_size, size) + size <=
         writer->store->budget->resident_memory) {
         char *page = arena_allocate(&writer->arena, size);
@@ -142,7 +142,7 @@ void run_writer_add(RunWriter *writer, uint32_t part, Text key, const SortEntry 
         size_t size = next_page_size(writer), added = draft_add(&writer->draft, size, part, key, rows, count);
         rows += added;
         count -= added;
-        if (count || draft_size(&writer->draft) >= size) end_page(writer);
+        if (count || draft_full_size(&writer->draft) >= size) end_page(writer);
     }
 }
 

@@ -12,6 +12,11 @@ void delimited_start(Cursor *cursor) {
     arena_reset(&state->unframed);
     state->text = syntax->has_frame ? remove_frame(cursor->text, &state->unframed) : cursor->text;
     scanner_start(&state->scanner, state->text, syntax->dialect);
+    for (size_t byte = 0; byte < COUNT_OF(state->is_unusual_start); byte++)
+        state->is_unusual_start[byte] = may_start_filler((char)byte);
+    state->is_unusual_start[(unsigned char)syntax->comment_marks[0]] = true;
+    for (size_t i = 0; i < syntax->passed_count; i++)
+        state->is_unusual_start[(unsigned char)syntax->passed_lines[i].bytes[0]] = true;
     state->next_record = 0;
 }
 
@@ -220,12 +225,16 @@ static void check_quotes(Cursor *cursor) {
 static void flag_unusual_lines(Cursor *cursor) {
     const Delimited *state = cursor->state;
     const Syntax *syntax = &cursor->layout->syntax;
-    for (size_t row = 0; row < cursor->rows.count; row++) {
-        Text line = scanner_record(&state->scanner, cursor->rows.records[row]);
+    const Scanner unaliased = state->scanner;
+    for (size_t row = 0, count = cursor->rows.count, first = cursor->rows.records[0]; row < count; row++) {
+        Text line = scanner_record(&unaliased, first + row);
+        if (LIKELY(!state->is_unusual_start[(unsigned char)line.bytes[0]])) continue;
         bool is_unusual = may_start_filler(line.bytes[0]) || line.bytes[0] == syntax->comment_marks[0];
-        for (size_t i = 0; i < syntax->passed_count; i++)
-            is_unusual |= line.length > syntax->passed_lines[i].length &&
-                          line.bytes[0] == syntax->passed_lines[i].bytes[0];
+        for (size_t i = 0; i < syntax->passed_count; i++) {
+            Text passed = syntax->passed_lines[i];
+            is_unusual |=
+                line.length > passed.length && padded_texts_equal((Text){line.bytes, passed.length}, passed);
+        }
         if (!is_unusual) continue;
         rows_flag(&cursor->rows, row, ROW_UNUSUAL);
         if (line.bytes[0] == '#' && comment_fault(syntax, line) == FAULT_NEW_FIELDS)

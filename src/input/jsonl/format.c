@@ -5,7 +5,8 @@
 #include "mrtool/input/jsonl/strings.h"
 
 static JsonScanner *new_scanner(size_t learning_limit) {
-    JsonScanner *scanner = allocate_zeroed(1, sizeof *scanner);
+    JsonScanner *scanner = allocate(sizeof *scanner);
+    memset(scanner, 0, offsetof(JsonScanner, hints)); /* the rest is large, and written before it is read */
     json_scanner_reset(scanner);
     scanner->learning_limit = learning_limit;
     return scanner;

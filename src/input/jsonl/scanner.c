@@ -7,7 +7,7 @@ void json_scanner_reset(JsonScanner *scanner) {
     ARRAY_PUSH(scanner->paths, (JsonPath){0});
     ARRAY_PUSH(scanner->paths, (JsonPath){.has_children = true});
     arena_reset(&scanner->names);
-    for (size_t i = 0; i < HINT_COUNT; i++) scanner->hints[i].parent = UINT32_MAX;
+    hints_clear(&scanner->hints);
 }
 
 void json_scanner_free(JsonScanner *scanner) {
@@ -57,19 +57,20 @@ HOT_INLINE const char *skip_blanks(const char *at) {
     return at;
 }
 
-/* Makes the hint of the name at `at`. Returns what follows its colon, or NULL. */
-static const char *scan_name(JsonScanner *scanner, const char *at, uint32_t parent, MemberHint *hint) {
+typedef struct {
+    NameHint *hint;
+    const char *end; /* after the colon; NULL if it is no name */
+} Name;
+
+static Name scan_name(JsonScanner *scanner, const char *at, uint32_t parent, size_t set) {
     bool has_escapes = false;
     const char *close = *at == '"' ? json_find_string_end(at + 1, &has_escapes) : at;
     const char *colon = *close == '"' ? skip_blanks(close + 1) : NULL;
-    if (!colon || *colon != ':') return NULL;
-
-    hint->path = scanner->paths.items[parent].has_children
-                     ? find_child(scanner, parent, text_between(at + 1, close), has_escapes)
-                     : PATH_UNWANTED;
-    hint->parent = parent;
-    hint_set(&hint->name, text_between(at, colon + 1));
-    return colon + 1;
+    if (!colon || *colon != ':') return (Name){0};
+    NameHint *hint = hints_add(&scanner->hints, set, text_between(at, colon + 1), parent, true);
+    if (scanner->paths.items[parent].has_children)
+        hint->meaning[0] = find_child(scanner, parent, text_between(at + 1, close), has_escapes);
+    return (Name){hint, colon + 1};
 }
 
 /* These return the value's end, or NULL. */
@@ -126,7 +127,8 @@ typedef struct {
     const char *at;
     JsonLevel *level; /* the innermost object or array that is open */
     uint32_t path;    /* of the value that comes next */
-    size_t members;
+    NameHint *hint;   /* of the latest name */
+    size_t next_set;
 } Place;
 
 HOT_INLINE uint32_t depth_of(const JsonScanner *scanner, const Place *place) {
@@ -137,14 +139,14 @@ HOT_INLINE uint32_t depth_of(const JsonScanner *scanner, const Place *place) {
 HOT_INLINE bool reach_value(JsonScanner *scanner, Place *place) {
     place->path = PATH_UNWANTED;
     if (place->level->closer == ']') return true;
-    MemberHint *hint = &scanner->hints[place->members++ % HINT_COUNT];
-    uint32_t parent = place->level->path;
-    const char *value = LIKELY(hint_fits(&hint->name, place->at) && hint->parent == parent)
-                            ? place->at + hint->name.length
-                            : scan_name(scanner, place->at, parent, hint);
-    if (UNLIKELY(!value)) return false;
-    place->at = skip_blanks(value);
-    place->path = hint->path;
+    NameHint *hint = hints_find(&scanner->hints, place->next_set, place->at, place->level->path);
+    Name name = LIKELY(hint) ? (Name){hint, place->at + hint->length}
+                             : scan_name(scanner, place->at, place->level->path, place->next_set);
+    if (UNLIKELY(!name.end)) return false;
+    place->at = skip_blanks(name.end);
+    place->hint = name.hint;
+    place->path = name.hint->meaning[0];
+    place->next_set = name.hint->next_set;
     return true;
 }
 
@@ -190,7 +192,7 @@ HOT_FUNCTION LineScan json_scan_line(JsonScanner *scanner, const char *at) {
         bool has_escapes = is_open = false;
         const char *end = scan_scalar(place.at, &has_escapes);
         if (UNLIKELY(!end)) break;
-        end = hint_value_end(&scanner->hints[(place.members - 1) % HINT_COUNT].name, place.at, end);
+        end = hint_value_end(place.hint, place.at, end);
         if (place.path)
             note_value(scanner, place.path, text_between(place.at, end), depth_of(scanner, &place),
                        has_escapes);

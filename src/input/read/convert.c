@@ -41,13 +41,21 @@ static void convert_slowly(Cursor *cursor, const Field *field, size_t row, Text 
     if (!value_is_present(value)) rows_flag(&cursor->rows, row, ROW_UNCONVERTED);
 }
 
-/* The first loop makes no call, so that its constants stay in registers. */
+/* A batch that starts with a number as programs print them is likely to hold more. The loop for plain ones
+ * makes no call, so that its constants stay in registers. */
 HOT_FUNCTION static void convert_numbers(Cursor *cursor, const Field *field, size_t row, Text *texts,
                                          Value *values) {
     const char mark = plain_mark(cursor->layout->mark);
+    const size_t count = field->has_percent ? 0 : cursor->rows.count;
     uint16_t others[BATCH_ROWS];
     size_t other_count = 0;
-    for (const size_t count = field->has_percent ? 0 : cursor->rows.count; row < count; row++) {
+    if (row < count && !read_plain_number(texts[row], mark, &values[row]) &&
+        read_printed_double(texts[row], mark, &values[row])) {
+        for (size_t i = 0; i < count - row; i++) others[i] = (uint16_t)(row + i);
+        other_count = count - row;
+        row = count;
+    }
+    for (; row < count; row++) {
         if (UNLIKELY(!read_plain_number(texts[row], mark, &values[row])))
             others[other_count++] = (uint16_t)row;
     }
@@ -114,6 +122,11 @@ void convert_field(Cursor *cursor, size_t index, Field *field) {
     if (field->kind == KIND_TEXT) {
         trim_texts(texts, cursor->rows.count);
         if (field->missing_texts) find_missing_texts(cursor, field, texts, values);
+        return;
+    }
+    if (field->twin) {
+        memcpy(texts, rows_texts(&cursor->rows, field->twin - 1), cursor->rows.count * sizeof *texts);
+        memcpy(values, rows_values(&cursor->rows, field->twin - 1), cursor->rows.count * sizeof *values);
         return;
     }
     for (; row < cursor->rows.count && field->kind == KIND_OPEN; row++) {

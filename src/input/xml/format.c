@@ -64,15 +64,8 @@ static size_t last_record_end(const Syntax *syntax, Text block) {
 typedef enum { FAULT_BROKEN, FAULT_SPLIT } XmlFault;
 
 typedef struct {
-    NameHint name;
-    size_t first_field, end_field; /* those that have the name lie between these */
-} AttributeHint;
-
-enum { HINT_COUNT = 64 };
-
-typedef struct {
     XmlScanner scanner;
-    AttributeHint hints[HINT_COUNT];
+    Hints hints; /* a name's meaning is the first field that has it, and the one after the last */
     Text elements[BATCH_ROWS];
     uint8_t faults[BATCH_ROWS];
 } Xml;
@@ -82,42 +75,43 @@ static void start(Cursor *cursor) {
     const char *nul = text.length ? memchr(text.bytes, '\0', text.length) : NULL;
     ((Xml *)cursor->state)->scanner = (XmlScanner){
         .at = text.bytes, .end = nul ? nul : text_end(text), .element = cursor->layout->syntax.element};
-    memset(((Xml *)cursor->state)->hints, 0, sizeof(AttributeHint[HINT_COUNT]));
+    hints_clear(&((Xml *)cursor->state)->hints);
     cursor->line_count = count_lines(text);
     cursor->stop = nul ? STOP_AT_NUL : STOP_NONE;
     cursor->stop_at = nul;
 }
 
-static XmlStep scan_attribute(Cursor *cursor, AttributeHint *hint, Text *value) {
+/* NULL after the last attribute. */
+static NameHint *scan_attribute(Cursor *cursor, size_t set, Text *value, XmlStep *step) {
     const Layout *layout = cursor->layout;
-    XmlScanner *scanner = &((Xml *)cursor->state)->scanner;
-    const char *start = scanner->at;
+    Xml *state = cursor->state;
+    const char *start = state->scanner.at;
     Text name;
-    XmlStep step = xml_next_attribute(scanner, &name, value);
-    if (step != XML_ATTRIBUTE) return step;
-    xml_make_hint(&hint->name, start, *value);
-    hint->first_field = hint->end_field = 0;
-    for (size_t i = 0; i < layout->field_count; i++) {
+    *step = xml_next_attribute(&state->scanner, &name, value);
+    if (*step != XML_ATTRIBUTE) return NULL;
+    NameHint *hint = xml_add_hint(&state->hints, set, start, *value);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
         if (!padded_texts_equal(name, layout->fields[i].name)) continue;
-        if (hint->end_field == 0) hint->first_field = i;
-        hint->end_field = i + 1;
+        if (hint->meaning[1] == 0) hint->meaning[0] = i;
+        hint->meaning[1] = i + 1;
     }
-    return step;
+    return hint;
 }
 
 HOT_FUNCTION static XmlStep pick_attributes(Cursor *cursor, Text *texts) {
     const Field *fields = cursor->layout->fields;
     const size_t stride = cursor->rows.capacity;
     Xml *state = cursor->state;
+    XmlStep step;
     for (size_t i = 0; i < cursor->layout->field_count; i++) texts[i * stride].bytes = NULL;
-    for (size_t place = 0;; place++) {
-        AttributeHint *hint = &state->hints[place % HINT_COUNT];
+    for (size_t set = 0;;) {
+        NameHint *hint = hints_find(&state->hints, set, state->scanner.at, 0);
         Text value;
-        if (UNLIKELY(!xml_hinted_attribute(&state->scanner, &hint->name, &value))) {
-            XmlStep step = scan_attribute(cursor, hint, &value);
-            if (step != XML_ATTRIBUTE) return step;
-        }
-        for (size_t first = hint->first_field, i = first; i < hint->end_field; i++) {
+        if (UNLIKELY(!hint || !xml_hinted_attribute(&state->scanner, hint, &value)) &&
+            !(hint = scan_attribute(cursor, set, &value, &step)))
+            return step;
+        set = hint->next_set;
+        for (size_t first = hint->meaning[0], i = first; i < hint->meaning[1]; i++) {
             if (i == first || text_equal(fields[i].name, fields[first].name))
                 texts[i * stride] = xml_decoded(value, &cursor->rows.arena);
         }

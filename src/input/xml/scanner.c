@@ -83,11 +83,6 @@ XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value) {
     return XML_ATTRIBUTE;
 }
 
-void xml_make_hint(NameHint *hint, const char *start, Text value) {
-    *hint = (NameHint){0};
-    if (value.bytes[-1] == '"') hint_set(hint, text_between(start, value.bytes));
-}
-
 /* What &NAME; stands for, or 0. */
 static uint32_t referenced_code(Text name) {
     static const char *const entities[] = {"<lt", ">gt", "&amp", "\"quot", "'apos"};

@@ -216,11 +216,29 @@ static bool must_inspect_every_line(const Builder *builder) {
     return true;
 }
 
+static bool are_converted_alike(const Field *one, const Field *other) {
+    return one->index == other->index && text_equal(one->name, other->name) && one->kind == other->kind &&
+           one->unit == other->unit && one->is_time == other->is_time &&
+           one->has_percent == other->has_percent && one->has_dotted_months == other->has_dotted_months;
+}
+
+/* A column that a condition, a key or a time reads is often read again. */
+static void find_twins(Layout *layout) {
+    enum { SEARCHED_FIELDS = 16 };
+    for (size_t later = 1; later < layout->field_count && !layout->is_loose; later++) {
+        Field *field = &layout->fields[later];
+        for (size_t i = 0; is_value_kind(field->kind) && i < smaller(later, SEARCHED_FIELDS); i++) {
+            if (are_converted_alike(field, &layout->fields[i])) field->twin = i + 1;
+        }
+    }
+}
+
 static void finish_layout(const Builder *builder) {
     const Request *request = builder->binding->request;
     Layout *layout = builder->layout;
     Schema *schema = &layout->schema;
     settle_notation(builder->binding, builder->columns);
+    find_twins(layout);
     for (size_t i = 0; i < schema_column_count(schema); i++) {
         if (layout->terms[i].test == TEST_NONE)
             schema->columns[i].has_percent = layout->fields[layout->terms[i].left.field].has_percent;

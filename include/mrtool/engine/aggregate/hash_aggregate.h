@@ -26,12 +26,16 @@ typedef struct {
     Partition *partitions;
     size_t partition_count; /* a power of two */
     atomic_size_t size;
+    atomic_bool has_runs;
 } HashAggregate;
 
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout);
 
-/* Seals the partitions as runs, and frees them. */
-void hash_aggregate_seal(HashAggregate *aggregate);
+/* Writes the keys of a table that no other table and no run has. It may take as much memory again. */
+typedef void TableWriter(const KeyTable *table, RunBuilder *builder);
+
+/* Seals the partitions as runs, and frees them. `write_unshared` is optional, and used where it can be. */
+void hash_aggregate_seal(HashAggregate *aggregate, TableWriter *write_unshared);
 
 /* One worker's way into a HashAggregate. */
 typedef struct {

@@ -31,7 +31,7 @@ SortEntry state_pack(const StateLayout *layout, const char *state, Buffer *packe
 bool state_merge_packed(const StateLayout *layout, char *state, const SortEntry *entry, Arena *arena);
 
 /* A key's sequences are sorted after its states, under tags: a NUL, two bytes that give the value and the
- * kind, and for a distinct text that text. */
+ * kind, and for a distinct text that text. With no text, the entries count such texts in their prefixes. */
 enum { TAG_SIZE = 3 };
 
 static inline char *tag_write(char *out, size_t value, SequenceKind kind) {

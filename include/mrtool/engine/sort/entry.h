@@ -85,21 +85,26 @@ HOT_INLINE char *sort_key_write(char *out, const Value *value, bool reversed) {
 }
 
 /* Ends the arena's latest blob, whose data are written and which has SORT_KEY_ROOM for each column, so that
- * the entry sorts by a row of `count` columns, all present. */
-HOT_INLINE void entry_set_sort_key(SortEntry *entry, const Column *columns, size_t count, size_t row,
-                                   bool reversed, Arena *arena) {
+ * the entry sorts by a row of `count` columns. Its prefix is set, and the later columns are present. */
+HOT_INLINE void entry_set_suffix(SortEntry *entry, const Column *columns, size_t count, size_t row,
+                                 bool reversed, Arena *arena) {
     Blob *blob = payload_address(entry->payload);
     char *suffix = (char *)(blob + 1) + blob->data_length, *end = suffix;
-    entry->prefix = 0;
-    if (count) {
-        uint64_t order = value_order(&columns->values[row]);
-        entry->prefix = reversed ? order_reversed(order) : order;
-        if (order_has_remainder(entry->prefix)) value_remainder(&columns->values[row], reversed, end);
-        end += order_has_remainder(entry->prefix) ? REMAINDER_SIZE : 0;
+    if (UNLIKELY(order_has_remainder(entry->prefix))) {
+        value_remainder(&columns->values[row], reversed, end);
+        end += REMAINDER_SIZE;
     }
     for (size_t i = 1; i < count; i++) end = sort_key_write(end, &columns[i].values[row], reversed);
     blob->suffix_length = (uint32_t)(end - suffix);
     arena_shrink_last(arena, end);
+}
+
+/* The same with the prefix, from columns that are all present. */
+HOT_INLINE void entry_set_sort_key(SortEntry *entry, const Column *columns, size_t count, size_t row,
+                                   bool reversed, Arena *arena) {
+    uint64_t order = count ? value_order(&columns->values[row]) : 0;
+    entry->prefix = reversed ? order_reversed(order) : order;
+    entry_set_suffix(entry, columns, count, row, reversed, arena);
 }
 
 /* The same entry with a blob of its own. */

@@ -13,12 +13,6 @@
 #include "mrtool/engine/sort/slice.h"
 
 typedef struct {
-    uint32_t part;
-    Text key;
-    SortEntry row;
-} Position;
-
-typedef struct {
     RunReader reader;
     PageRange rest; /* of its current page, which is NULL after the last */
     Position last;  /* of that page */
@@ -31,6 +25,7 @@ typedef struct {
     RunCursor *cursors;
     RunCursor **heap; /* the cursors that have a page, the one whose page ends first on top */
     size_t heap_count;
+    ARRAY(Cut) cuts;
     PageRanges held; /* the rows of the next key that were taken already */
     bool is_in_key;  /* the last slice ended within this one: */
     uint32_t part;

@@ -22,6 +22,10 @@ typedef struct {
 RowCodec codec_for_windows(const Schema *schema);
 RowCodec codec_for_sorting(bool is_reversed);
 
+/* Makes entries that sort as the values do, missing ones last, and hold nothing. An odd prefix still needs
+ * its suffix. */
+void set_prefixes(SortEntry *entries, const Value *values, size_t count, bool is_reversed);
+
 /* Encodes `count` rows of the batch, from `first` on. */
 void codec_encode(const RowCodec *codec, const Batch *batch, size_t first, size_t count, SortEntry *entries,
                   Arena *arena);

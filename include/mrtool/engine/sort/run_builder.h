@@ -9,6 +9,8 @@ typedef struct {
     const Engine *engine;
     RunWriter writer;
     ARRAY(SortEntry) keys, scratch;
+    Text usual_tag; /* if not empty, a key that has no tag gets this one */
+    Buffer tagged;
 } RunBuilder;
 
 static inline RunBuilder run_builder_for(Engine *engine) {
@@ -33,11 +35,7 @@ static inline char *run_builder_state(const RunBuilder *builder, const KeyTable 
 }
 
 /* Adds the rows of the key at `index`. */
-static inline void run_builder_write(RunBuilder *builder, size_t index, const SortEntry *rows, size_t count) {
-    SortEntry key = builder->keys.items[index];
-    run_writer_add(&builder->writer, (uint32_t)key.prefix, key_of_state(payload_address(key.payload)), rows,
-                   count);
-}
+void run_builder_write(RunBuilder *builder, size_t index, const SortEntry *rows, size_t count);
 
 /* Of rows that tie, those of the run with the lower number come first. */
 void run_builder_end(RunBuilder *builder, Uint128 number);

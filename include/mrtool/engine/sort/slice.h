@@ -2,24 +2,14 @@
 #ifndef MRTOOL_ENGINE_SORT_SLICE_H
 #define MRTOOL_ENGINE_SORT_SLICE_H
 
+#include "mrtool/engine/sort/page_range.h"
 #include "mrtool/engine/spill/store.h"
 
-/* Consecutive rows of one page. */
-typedef struct {
-    Page *page; /* held */
-    uint32_t first_row, end_row;
-    uint32_t first_group;
-    uint32_t run;
-} PageRange;
-
-typedef ARRAY(PageRange) PageRanges;
-
-/* The rows that one of those has of one key. */
+/* The rows that a PageRange has of one key. */
 typedef struct {
     Text key;
-    const SortEntry *rows;
-    const char *heap;
-    uint32_t count, part;
+    const Page *page;
+    uint32_t first_row, count, part;
 } GroupRange;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     ARRAY(SortEntry) rows; /* as they came */
     ARRAY(char *) owners;  /* each row's state, if the rows have keys */
     Arena blobs;
+
     Uint128 next_run; /* the number for the next that is sealed */
 } Sorter;
 

@@ -20,7 +20,8 @@ typedef struct {
     Arena unframed;
     size_t next_record, next_field, next_stray; /* in the scanner's window */
     bool has_marks;                             /* a line of the window may be a comment */
-    uint32_t ends[BATCH_ROWS]; /* the field after each row's last; if loose, the row's field */
+    bool is_unusual_start[256]; /* for each byte: a line that starts with it may be one to pass over */
+    uint32_t ends[BATCH_ROWS];  /* the field after each row's last; if loose, the row's field */
     uint8_t faults[BATCH_ROWS];
 } Delimited;
 

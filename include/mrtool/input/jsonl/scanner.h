@@ -32,13 +32,6 @@ typedef struct {
 enum { PATH_UNWANTED, PATH_ROOT };
 
 typedef struct {
-    NameHint name; /* up to and including the colon */
-    uint32_t parent, path;
-} MemberHint;
-
-enum { HINT_COUNT = 256 };
-
-typedef struct {
     const char *start;
     uint32_t path;
     char closer;
@@ -50,7 +43,7 @@ typedef struct {
     size_t learning_limit; /* up to so many paths, each new one that a line has is added */
     uint64_t line;
     Arena names, scratch;
-    MemberHint hints[HINT_COUNT];
+    Hints hints; /* a name's context is its object's path, and its meaning its own */
     JsonLevel levels[JSON_DEPTH_LIMIT];
 } JsonScanner;
 

@@ -26,12 +26,13 @@ const char *xml_next_record(XmlScanner *scanner);
 XmlStep xml_next_attribute(XmlScanner *scanner, Text *name, Text *value);
 
 /* After xml_next_attribute() has gone from `start` to that value. */
-void xml_make_hint(NameHint *hint, const char *start, Text value);
+static inline NameHint *xml_add_hint(Hints *hints, size_t set, const char *start, Text value) {
+    return hints_add(hints, set, text_between(start, value.bytes), 0, value.bytes[-1] == '"');
+}
 
-/* Takes the next attribute if it has the hint's name and is whole. */
+/* Takes the next attribute, whose name fits the hint, if it is whole. */
 HOT_INLINE bool xml_hinted_attribute(XmlScanner *scanner, NameHint *hint, Text *value) {
     const char *start = scanner->at + hint->length;
-    if (UNLIKELY(!hint_fits(hint, scanner->at))) return false;
     const char *close = start;
     for (unsigned found; close < scanner->end; close += 32) {
         Vector first = vector_load(close), second = vector_load(close + 16);
