@@ -29,9 +29,22 @@ HOT_INLINE void widen(Extremes *extremes, const Value *least, const Value *great
     extremes->count += count;
 }
 
-static inline void add_one(void *state, const Value *value, Arena *arena) {
+/* Nearly every value is no extreme, which shows at once if it has their scale. */
+HOT_INLINE bool lies_between(const Value *value, const Value *least, const Value *greatest) {
+    const Decimal *number = &value->number;
+    return value->kind == KIND_NUMBER && least->kind == KIND_NUMBER &&
+           number->exponent == least->number.exponent && number->exponent == greatest->number.exponent &&
+           number->coefficient > least->number.coefficient &&
+           number->coefficient < greatest->number.coefficient;
+}
+
+HOT_INLINE void add_one(void *state, const Value *value, Arena *arena) {
     (void)arena;
-    widen(state, value, value, 1);
+    Extremes *extremes = state;
+    if (LIKELY(lies_between(value, &extremes->least, &extremes->greatest)))
+        extremes->count++;
+    else
+        widen(extremes, value, value, 1);
 }
 
 static inline void merge_one(void *state, const void *other, Arena *arena) {

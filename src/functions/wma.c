@@ -23,12 +23,7 @@ static inline void enter(void *state, const Slide *slide, const Decimal *number)
 /* Every weight falls by one, which takes the oldest value's to nothing. */
 static inline void leave(void *state, const Slide *slide, const Decimal *number) {
     MovingWeights *moving = state;
-    const Sum *plain = &moving->plain.running.sum;
-    if (UNLIKELY(sum_is_wide(plain)))
-        sum_add_product_of_sums(&moving->weighted.sum, -1, plain, NULL, &moving->weighted.arena);
-    else
-        sum_add(&moving->weighted.sum, (Decimal){-plain->coefficient, plain->exponent},
-                &moving->weighted.arena);
+    sum_add_signed(&moving->weighted.sum, -1, &moving->plain.running.sum, &moving->weighted.arena);
     moving_sum_leave(state, slide, number);
 }
 

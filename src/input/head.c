@@ -87,7 +87,11 @@ static Head read_head(Source *source) {
     Text text = peek(source, FIRST_STEP);
     for (size_t size = FIRST_STEP; !source->stream.has_ended && sample_wants_more(text);)
         text = peek(source, size *= 4);
-    if (!text_holds(text, '\0') && !choose_format(sample_text(text), options)->has_markup) peek_line(source);
+    /* A first line that is longer than the sample is read whole, except where lines are not records. */
+    size_t length = first_line_length(text);
+    if ((length == 0 || length == text.length) && !text_holds(text, '\0') &&
+        !choose_format(sample_text(text), options)->has_markup)
+        peek_line(source);
     Head head = {peek(source, 0), source->stream.has_ended && !source->fault.status, source->path,
                  source->stream.encoding, source->before.lines};
     if (head.is_whole) head.text.length = length_before_last_lines(head.text, options->skipped_last);

@@ -101,10 +101,12 @@ bool opens_with_total(Text line) {
                                         "Всего",
                                         "\xBA\xCF\xBC\xC6",
                                         "\xD7\xDC\xBC\xC6" /* the first two in GBK */};
-    while (line.length && line.bytes[0] && strchr(" \t,;|\"*", line.bytes[0])) line = text_after(line, 1);
-    if (line.length == 0 || is_digit(line.bytes[0])) return false;
+    while (line.length && !is_letter(line.bytes[0]) && line.bytes[0] && strchr(" \t,;|\"*", line.bytes[0]))
+        line = text_after(line, 1);
+    if (line.length < 3 || is_digit(line.bytes[0])) return false;
+    const char start[] = {lower_case(line.bytes[0]), lower_case(line.bytes[1])};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (lower_case(line.bytes[0]) != words[i][0]) continue;
+        if (memcmp(start, words[i], sizeof start) != 0) continue;
         Text word = text_of(words[i]);
         if (line.length > word.length && text_equal_ignoring_case((Text){line.bytes, word.length}, word) &&
             strchr(" \t\r\n,;|\":*(", line.bytes[word.length]))

@@ -32,20 +32,3 @@ bool bucket_read(Text text, TimeBucket *bucket) {
     if (bucket->length >= MICROSECONDS_A_DAY) bucket->parts = PARTS_DAY;
     return MICROSECONDS_A_DAY % bucket->length == 0 || text_equal(text, TEXT("1w"));
 }
-
-static int64_t calendar_start(Parts parts, int64_t local) {
-    static const unsigned months[] = {[PARTS_YEAR] = 12, [PARTS_QUARTER] = 3, [PARTS_MONTH] = 1};
-    Date date = date_from_days(local / MICROSECONDS_A_DAY);
-    return date_to_days((Date){date.year, date.month - (date.month - 1) % months[parts], 1}) *
-           MICROSECONDS_A_DAY;
-}
-
-Timestamp bucket_start(TimeBucket bucket, const Timestamp *time) {
-    const int64_t since_monday = 2 * MICROSECONDS_A_DAY; /* at the origin */
-    int64_t local = timestamp_local(time);
-    int64_t start =
-        bucket.length ? local - (local + since_monday) % bucket.length : calendar_start(bucket.parts, local);
-    unsigned zone = bucket_is_under_a_day(bucket) ? spelling_zone(time->spelling) : ZONE_NONE;
-    return (Timestamp){start - zone_microseconds(zone), 0,
-                       spelling_of(bucket.parts, spelling_has_date(time->spelling), 0, zone)};
-}

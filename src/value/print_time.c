@@ -1,13 +1,5 @@
 #include "mrtool/value/print_time.h"
 
-PrintedMonth printed_month_of(uint64_t day) {
-    Date date = date_from_days((int64_t)day);
-    uint64_t digits =
-        digit_pairs(date.year / 100 | date.year % 100 << 16 | (uint64_t)date.month << 32, 0x100010001);
-    return (PrintedMonth){day - (date.day - 1), larger(days_in_common_month(date.month), date.day),
-                          ((digits & UINT32_MAX) | digits >> 32 << 40) + load_word("0000-00-")};
-}
-
 static char *print_fraction(char *out, uint64_t nanoseconds, unsigned digits) {
     *out = '.';
     vector_store(out + 1, digit_characters(vector_digits(nanoseconds * 10000000)));

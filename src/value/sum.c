@@ -215,6 +215,11 @@ char *sum_print(char *out, const Sum *sum) {
 }
 
 void sum_pack(Buffer *out, const Sum *sum) {
+    if (LIKELY(!sum_is_wide(sum))) {
+        pack_count(out, 1);
+        decimal_pack(out, (Decimal){sum->coefficient, sum->exponent});
+        return;
+    }
     Terms terms;
     list_terms(sum, &terms);
     pack_count(out, terms.count);

@@ -10,8 +10,6 @@ typedef struct {
     uint64_t text; /* YYYY-MM- */
 } PrintedMonth;
 
-PrintedMonth printed_month_of(uint64_t day);
-
 /* What follows the seconds: the fraction and the zone. Also mends a leap second. */
 char *print_clock_suffix(char *out, Timestamp timestamp);
 
@@ -19,6 +17,14 @@ char *print_clock_suffix(char *out, Timestamp timestamp);
 static inline uint64_t digit_pairs(uint64_t numbers, uint64_t lanes) {
     uint64_t tens = numbers * 103 >> 10 & lanes * 15;
     return (numbers << 8) - tens * ((10 << 8) - 1);
+}
+
+HOT_INLINE PrintedMonth printed_month_of(uint64_t day) {
+    Date date = date_from_days((int64_t)day);
+    uint64_t digits =
+        digit_pairs(date.year / 100 | date.year % 100 << 16 | (uint64_t)date.month << 32, 0x100010001);
+    return (PrintedMonth){day - (date.day - 1), larger(days_in_common_month(date.month), date.day),
+                          ((digits & UINT32_MAX) | digits >> 32 << 40) + load_word("0000-00-")};
 }
 
 HOT_INLINE char *print_date(char *out, uint64_t day, Parts parts, PrintedMonth *month) {

@@ -59,11 +59,16 @@ HOT_INLINE void sum_add_product(Sum *sum, Decimal one, Decimal other, Arena *are
 /* Adds `factor` times `one`; or with `other`, and a factor of 1 or -1, times their product. */
 void sum_add_product_of_sums(Sum *sum, Int128 factor, const Sum *one, const Sum *other, Arena *arena);
 
-HOT_INLINE void sum_add_sum(Sum *sum, const Sum *other, Arena *arena) {
+/* `sign` is 1 or -1. */
+HOT_INLINE void sum_add_signed(Sum *sum, int sign, const Sum *other, Arena *arena) {
     if (UNLIKELY(sum_is_wide(other)))
-        sum_add_product_of_sums(sum, 1, other, NULL, arena);
+        sum_add_product_of_sums(sum, sign, other, NULL, arena);
     else
-        sum_add(sum, (Decimal){other->coefficient, other->exponent}, arena);
+        sum_add(sum, (Decimal){sign * other->coefficient, other->exponent}, arena);
+}
+
+HOT_INLINE void sum_add_sum(Sum *sum, const Sum *other, Arena *arena) {
+    sum_add_signed(sum, 1, other, arena);
 }
 
 /* Returns a wide sum to the short form if it fits again, and says whether it did. */

@@ -7,7 +7,7 @@ enum {
     CHUNK_SIZE = 16 * 1024,
     FIRST_SLOT_BITS = 9,
 
-    LOOKAHEAD = 16,
+    LOOKAHEAD = 32,
     GUESSED_SLOTS = 4,
     PREFETCHED_SIZE = 512, /* of an entry; the processor foresees the rest of a longer one */
     SPARSE_SLOT_BITS = 17, /* a table up to this size is kept sparse */

@@ -14,20 +14,24 @@ static Value *as_timestamps(Rows *rows, const Value *numbers, TimeUnit unit) {
 }
 
 /* Neighbouring rows mostly fall in one bucket, which is then printed once. */
-static Column cut_to_buckets(Rows *rows, const Value *times, TimeBucket bucket) {
-    Value *starts = arena_allocate(&rows->arena, rows->count * sizeof *starts);
-    Text *texts = arena_allocate(&rows->arena, rows->count * sizeof *texts), printed = {0};
+HOT_FUNCTION static Column cut_to_buckets(Rows *rows, const Value *times, TimeBucket bucket) {
+    const size_t count = rows->count;
+    Value *starts = arena_allocate(&rows->arena, count * sizeof *starts);
+    Text *texts = arena_allocate(&rows->arena, count * sizeof *texts), printed = {0};
+    char *room = arena_allocate(&rows->arena, count * TIMESTAMP_ROOM);
     Timestamp last = {0};
-    for (size_t row = 0; row < rows->count; row++) {
+    PrintedMonth month = {0};
+    for (size_t row = 0; row < count; row++) {
         starts[row].kind = times[row].kind;
         texts[row] = empty_text();
         if (!value_is_present(&times[row])) continue;
-        Timestamp start = starts[row].timestamp = bucket_start(bucket, &times[row].timestamp);
+        Timestamp start = bucket_start(bucket, &times[row].timestamp);
         if (start.microseconds != last.microseconds || start.spelling != last.spelling) {
-            char *room = arena_allocate(&rows->arena, TIMESTAMP_ROOM);
-            printed = text_between(room, timestamp_print(room, &start));
+            printed = text_between(room, timestamp_print_next(room, &start, &month));
+            room += TIMESTAMP_ROOM / 2; /* a bucket has no fraction */
             last = start;
         }
+        starts[row].timestamp = (Timestamp){start.microseconds, 0, start.spelling};
         texts[row] = printed;
     }
     return (Column){texts, starts};

@@ -78,8 +78,10 @@ enum { PLACES_ROOM = 17 };
 
 static bool role_repeats(const Binding *binding, Role role) {
     int64_t places[PLACES_ROOM];
-    return count_distinct(binding->table->rows, places, list_places(binding, role, places, 0)) <
-           binding->table->rows.count;
+    size_t count = list_places(binding, role, places, 0);
+    SampleRows rows = binding->table->rows, first = {rows.items, rows.count / 8}; /* which mostly show it */
+    return count_distinct(first, places, count) < first.count ||
+           count_distinct(rows, places, count) < rows.count;
 }
 
 static bool runs_one_way(const Binding *binding, ColumnRef column) {
