@@ -43,5 +43,5 @@ Budget budget_choose(size_t memory, size_t threads, Consumers consumers) {
 
 /* Small blocks are sorted in the cache, but each is one more run to merge. */
 size_t budget_block_size(const Budget *budget, uint64_t size) {
-    return clamped(size / larger(96, 8 * budget->threads), budget->least_block, budget->greatest_block);
+    return clamped(size / larger(160, 8 * budget->threads), budget->least_block, budget->greatest_block);
 }
