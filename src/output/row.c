@@ -171,7 +171,7 @@ HOT_FUNCTION void row_cells(RowWriter *writer, const Cell *cells, size_t count) 
     for (; i < count; i++) row_cell(writer, cells[i]);
 }
 
-/* Writes rows for as long as none needs care, more room or the writer emptied. Returns how many. */
+/* Writes rows for as long as none needs care or more room, and returns how many. */
 HOT_INLINE size_t put_rows(RowWriter *writer, const Cell *cells, size_t width, size_t count) {
     const Text key = buffer_text(&writer->key);
     const size_t room = key.length + width * NUMBER_ROOM + 64, capacity = writer->bytes.capacity;
@@ -188,8 +188,7 @@ HOT_INLINE size_t put_rows(RowWriter *writer, const Cell *cells, size_t width, s
         out[-1] = '\n';
         end = out;
     }
-    buffer_end_at(&writer->bytes, end);
-    writer->row_count += row;
+    row_end_lines(writer, end, row);
     return row;
 }
 
@@ -219,9 +218,7 @@ void row_of_log_line(RowWriter *writer, Text line, bool is_json, Cell added) {
 }
 
 void row_formatted(RowWriter *writer, Text line) {
-    buffer_append(&writer->bytes, line);
-    writer->row_count++;
-    if (writer->bytes.length > writer->limit) writer->overflow(writer->context);
+    row_end_lines(writer, copy_bytes(buffer_room(&writer->bytes, line.length), line.bytes, line.length), 1);
 }
 
 /* The text holds no special byte. */

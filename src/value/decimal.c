@@ -54,7 +54,7 @@ double decimal_to_double(Decimal number) {
 }
 
 char *decimal_print_long(char *out, Int128 coefficient, int exponent, TrailingZeros zeros) {
-    const uint64_t base = powers_of_ten[16];
+    const uint64_t base = 10000000000000000;
     char digits[48];
     char *end = digits + sizeof digits, *at = end;
     Uint128 rest = magnitude_of(coefficient);

@@ -84,6 +84,13 @@ void row_cell(RowWriter *writer, Cell cell);
 /* A whole row that is one line of a log, with perhaps one more field, which in JSON has the last label. */
 void row_of_log_line(RowWriter *writer, Text line, bool is_json, Cell added);
 
+/* Keeps `count` whole rows, with their line ends, that the caller has put in the room up to `end`. */
+static inline void row_end_lines(RowWriter *writer, const char *end, size_t count) {
+    buffer_end_at(&writer->bytes, end);
+    writer->row_count += count;
+    if (UNLIKELY(writer->bytes.length > writer->limit)) writer->overflow(writer->context);
+}
+
 /* A whole row that another writer has formatted, with its line end. */
 void row_formatted(RowWriter *writer, Text line);
 

@@ -78,9 +78,24 @@ static size_t place_rows(SortReducer *own, SortReducer *all, SortEntry *rows, si
 }
 
 static void write_carefully(const SortReducer *reducer, SortEntry entry, RowWriter *out) {
-    char padded[2 * PADDING + 16] = "", *text = padded + PADDING;
-    Text row = entry_is_inline(entry) ? text_between(text, codec_short_text(text, entry)) : entry_data(entry);
+    char padded[2 * PADDING + SHORT_TEXT_ROOM] = "", *text = padded + PADDING;
+    Text row = entry_is_inline(entry)
+                   ? text_between(text, codec_short_text(text, entry, reducer->query->is_reversed))
+                   : entry_data(entry);
     pass_row(reducer->schema, ROLE_VALUE, reducer->query->is_reversed, entry, row, NULL, out);
+}
+
+/* Writes inline rows up to the first that is not, and returns how many. */
+HOT_INLINE size_t write_short_rows(const SortEntry *rows, size_t count, bool is_reversed, RowWriter *out) {
+    enum { AT_ONCE = 64 };
+    char *at = buffer_room(&out->bytes, (size_t)AT_ONCE * SHORT_TEXT_ROOM);
+    size_t row = 0;
+    for (; row < smaller(count, AT_ONCE) && entry_is_inline(rows[row]); row++) {
+        at = codec_short_text(at, rows[row], is_reversed);
+        *at++ = '\n';
+    }
+    row_end_lines(out, at, row);
+    return row;
 }
 
 HOT_FUNCTION static void write_rows(const SortReducer *reducer, const SortEntry *rows, size_t count,
@@ -89,14 +104,13 @@ HOT_FUNCTION static void write_rows(const SortReducer *reducer, const SortEntry 
     /* A number or a time holds nothing that the other forms would escape. */
     const bool needs_care = out->kind == TO_JSONL || out->kind == TO_CSV,
                is_bare = reducer->schema->passing == PASS_BARE;
-    for (size_t i = 0; i < count; i++) {
-        SortEntry entry = rows[i];
-        if (!needs_care && entry_is_inline(entry)) {
-            row_close_cell(out, codec_short_text(row_open_cell(out, 32), entry));
-            row_end(out);
+    for (size_t i = 0; i < count;) {
+        if (!needs_care && entry_is_inline(rows[i])) {
+            i += write_short_rows(rows + i, count - i, reducer->query->is_reversed, out);
             continue;
         }
         if (i + LOOKAHEAD < count) entry_prefetch(rows[i + LOOKAHEAD]);
+        SortEntry entry = rows[i++];
         if (!needs_care && is_bare && entry.prefix != ORDER_OF_MISSING) {
             row_close_cell(out,
                            copy_padded(row_open_cell(out, entry_data(entry).length + 32), entry_data(entry)));

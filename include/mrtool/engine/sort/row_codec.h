@@ -1,7 +1,8 @@
 /* RowCodec: how a row is packed into a SortEntry. The smallest form that fits is used.
  *
- * In the entry itself:  one short number and the spelling of one time; or one short text of digits and signs.
- * In a blob:            | each time's shape | each number | the end of each text but the last | the texts |
+ * In the entry itself:  one short number and the spelling of one time; or one short text of digits and signs;
+ * or a bare number of up to 17 digits that is typed as it prints. In a blob:            | each time's shape |
+ * each number | the end of each text but the last | the texts |
  */
 #ifndef MRTOOL_ENGINE_SORT_ROW_CODEC_H
 #define MRTOOL_ENGINE_SORT_ROW_CODEC_H
@@ -79,11 +80,26 @@ HOT_INLINE Text codec_text(const RowCodec *codec, SortEntry entry, size_t index,
                         texts + end / 2);
 }
 
-/* The text of an inline entry that sorts by its value. Writes 16 bytes, and returns the text's end among
- * them. */
-HOT_INLINE char *codec_short_text(char *out, SortEntry entry) {
-    vector_store(out, vector_from_nibbles(entry_bits(entry)) + BEFORE_FIRST_CHARACTER);
-    return out + (bit_width(entry_bits(entry)) + 3) / 4;
+/* The bits of a bare number: a mark, its places and its magnitude. Its sign is in the prefix. */
+enum {
+    MAGNITUDE_BITS = 57,
+    BARE_PLACES_BITS = 5,
+    BARE_MARK_BIT = MAGNITUDE_BITS + BARE_PLACES_BITS,
+    SHORT_TEXT_ROOM = 64
+};
+
+/* The text of an inline entry that sorts by its value. Needs SHORT_TEXT_ROOM bytes, and returns the text's
+ * end. */
+HOT_INLINE char *codec_short_text(char *out, SortEntry entry, bool is_reversed) {
+    uint64_t bits = entry_bits(entry);
+    if (LIKELY(bits >> BARE_MARK_BIT == 0)) {
+        vector_store(out, vector_from_nibbles(bits) + vector_of(BEFORE_FIRST_CHARACTER));
+        return out + (bit_width(bits) + 3) / 4;
+    }
+    *out = '-';
+    out += (entry.prefix < ORDER_OF_ZERO) != is_reversed;
+    return decimal_print_long(out, bits & ((UINT64_C(1) << MAGNITUDE_BITS) - 1),
+                              -(int)(bits >> MAGNITUDE_BITS & ((1 << BARE_PLACES_BITS) - 1)), KEEP_ZEROS);
 }
 
 #endif
