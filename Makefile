@@ -54,7 +54,7 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM) mrtool-$(VERSION).tar.gz
 
 ROOT = $(DESTDIR)$(PREFIX)
-SHARED := mrtool_spark.py mrtool_task.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv requests.csv access.log app.jsonl
+SHARED := mrtool_spark.py gupiao.txt comments.xml numbers.txt traffic.tsv versions.csv requests.csv access.log app.jsonl
 COMPLETIONS := bash:bash-completion/completions/mrtool zsh:zsh/site-functions/_mrtool \
                fish:fish/vendor_completions.d/mrtool.fish
 

@@ -1,47 +1,50 @@
-"""Runs an mrtool job on Apache Spark 3.4 or later, with Python 3.10 and Java 11 or later.
+"""Runs an mrtool job on Apache Spark 3.4 or later, with Python 3.10, PyArrow and Java 11 or later.
 
 usage: spark-submit [SPARK OPTION]... mrtool_spark.py JOB [OPTION]... INPUT... OUTPUT
 
 OUTPUT is a new folder. Its parts, read in order, hold the rows of the same job run in one process.
 --parts N asks for up to N of them. The program is $MRTOOL, else the one beside this file's folder or on PATH.
-In cluster deploy mode, ship mrtool_task.py with --py-files.
+
+Each map task pipes its split through `mrtool --stage map`, and cuts the sorted result at sampled bounds into a piece
+for each reducer. Python handles only blocks of lines. This is one file so that every deploy mode ships all of it.
 """
 
 from __future__ import annotations
 
-import base64
 import bisect
-import getopt
-import inspect
-import json
+import importlib.util
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import accumulate, chain, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-import mrtool_task
-from pyspark import RDD, SparkFiles, StorageLevel, TaskContext
-from pyspark.sql import SparkSession
+from pyspark import AccumulatorParam, SparkFiles, TaskContext
+from pyspark.sql import DataFrame, SparkSession
 
 HERE = Path(__file__).resolve().parent
-MEBIBYTE = 1 << 20
+KIBIBYTE, MEBIBYTE = 1 << 10, 1 << 20
 FAILURE = re.compile(r"MrtoolFailure: (mrtool: .*)")
 # These name files of one machine, or are the driver's to set.
-REFUSED = {"output", "out-dir", "rejects", "plot", "explain", "help", "version"}
+REFUSED = {"output", "out-dir", "rejects", "plot", "explain", "help", "version", "completions"}
 REFUSED |= {"stage", "shard", "layout-from", "last-split"}
-LEAST_PYTHON, LEAST_JAVA = (3, 10), 11
+DRIVERS_OWN = {"parts", "fail-empty", "print-arguments"}
+SPLIT_SIZE = "spark.sql.files.maxPartitionBytes"
+LEAST_SPARK, LEAST_PYTHON, LEAST_JAVA = (3, 4), (3, 10), 11
 # It fits the 384 MiB that Spark by default leaves beside an executor's heap.
 TASK_MEMORY = "256M"
+SKIP_LAST_LIMIT = 10_000
+# Larger blocks cost Python less, but Spark holds thousands of them at once.
+BLOCK_SIZE, BLOCKS_A_BATCH = 32 * KIBIBYTE, 64
 
 
 class MrtoolFailure(Exception):
@@ -52,7 +55,7 @@ class MrtoolFailure(Exception):
 class Command:
     program: Path
     words: list[str]  # the job and the options that every stage gets
-    own: dict[str, str]  # every option, by its long name
+    options: dict[str, str]  # every option, by its long name
     inputs: list[str]
     output: str
 
@@ -63,21 +66,138 @@ class InputFile:
     name: str
     offset: int  # the size of the files before it, so that a place in the whole input can number a split
     size: int
+    is_compressed: bool
+    can_be_split: bool
     head: bytes
 
 
-def find_program() -> Path:
-    for place in os.environ.get("MRTOOL"), HERE.parent / "mrtool", HERE.parent.parent / "bin/mrtool", "mrtool":
-        if place and (found := shutil.which(place)):
-            return Path(found).resolve()
-    sys.exit("mrtool: the program was not found (name it in MRTOOL)")
+class Split(NamedTuple):
+    path: str
+    start: int
+    end: int
 
 
-def run_here(program: Path, words: list[str], folder: str | None = None) -> str:
-    run = subprocess.run([program, *words], cwd=folder, stdout=subprocess.PIPE, check=False)
-    if run.returncode:
-        sys.exit(run.returncode)
-    return run.stdout.decode(errors="replace")
+class SplitReport(NamedTuple):
+    filled_lines: int  # among its first thousands
+    has_rows: bool
+    notes: str
+
+
+# The tasks.
+
+
+def run_task(program: str, words: list[str], blocks: Iterable[bytes], said: list[str]) -> Iterator[bytes]:
+    """Pipes the blocks through mrtool, and yields its output in blocks of whole lines. Appends its notes to `said`."""
+    task = TaskContext.get()
+    folder = os.environ.get("TMPDIR") or SparkFiles.getRootDirectory()
+    # These come first, so that the user's own replace them.
+    defaults = [f"--threads={task.cpus() if task else 1}", f"--memory={TASK_MEMORY}", f"--temp-dir={folder}"]
+    command = [SparkFiles.get(program), words[0], *defaults, *words[1:]]
+    with tempfile.TemporaryFile() as errors:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as child:
+            assert child.stdin and child.stdout
+            try:
+                # mrtool writes no row before it has read all of its input. If it stops reading, its status says why.
+                with suppress(BrokenPipeError), child.stdin:
+                    child.stdin.writelines(blocks)
+                while block := child.stdout.read(BLOCK_SIZE):
+                    yield block if block.endswith(b"\n") else block + child.stdout.readline()
+            except BaseException:
+                child.kill()
+                raise
+        errors.seek(0)
+        said.append(errors.read().decode(errors="replace").strip())
+    if child.returncode:
+        raise MrtoolFailure(said[-1].replace("\n", " ") or f"mrtool: a task ended with status {child.returncode}")
+
+
+def joined(column: Any, separator: bytes) -> bytes:
+    """The values of a binary Arrow column, each followed by the separator."""
+    import pyarrow.compute
+
+    whole = pyarrow.ListArray.from_arrays([0, len(column)], column.cast("binary"))
+    return bytes(pyarrow.compute.binary_join(whole, separator)[0].as_py() + separator)
+
+
+def route_of(line: bytes) -> bytes:
+    return line[: line.index(b"\t")]
+
+
+def cut_at(bounds: list[bytes], block: bytes) -> Iterator[tuple[int, bytes]]:
+    """The pieces of a block of sorted stage lines, each with the number of its reducer."""
+    first = bisect.bisect(bounds, route_of(block))
+    if first == bisect.bisect(bounds, route_of(block[block.rfind(b"\n", 0, -1) + 1 :])):
+        yield first, block
+        return
+    for part, lines in groupby(block.splitlines(True), lambda line: bisect.bisect(bounds, route_of(line))):
+        yield part, b"".join(lines)
+
+
+def as_batches(rows: Iterable[tuple[Any, ...]], names: list[str]) -> Iterator[Any]:
+    import pyarrow
+
+    rest = iter(rows)
+    while batch := list(islice(rest, BLOCKS_A_BATCH)):
+        yield pyarrow.record_batch([pyarrow.array(column) for column in zip(*batch, strict=True)], names)
+
+
+@dataclass(frozen=True)
+class MapTask:
+    program: str
+    words: list[str]
+    files: Any  # a broadcast of each path's InputFile, as a tuple
+    text_ends: dict[str, int]  # for each path, a place in the split that has the last line
+    bounds: list[bytes]
+    labels: list[int]  # for each reducer
+    reports: Any  # an accumulator
+
+    def map_split(self, split: Split, first: bytes, blocks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
+        file, said, has_rows = InputFile(*self.files.value[split.path]), [""], False
+        place = ascii(file.name)[1:-1] + (f", counting from byte {split.start}" if split.start else "")
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, file.name).write_bytes(file.head)
+            flags = ["--stage=map", f"--shard={file.offset + split.start}", f"--layout-from={folder}/{file.name}"]
+            flags += ["--last-split"] * (split.end >= self.text_ends[split.path])
+            try:
+                for block in run_task(self.program, self.words + flags, chain([first], blocks), said):
+                    has_rows = True
+                    yield from ((self.labels[part], piece) for part, piece in cut_at(self.bounds, block))
+            except MrtoolFailure as failure:
+                raise MrtoolFailure(str(failure).replace("standard input", place, 1)) from None
+        filled_lines = sum(1 for _ in islice(re.finditer(rb"[^\s,;].*", first), SKIP_LAST_LIMIT))
+        self.reports.add({tuple(split): (filled_lines, has_rows, said[-1].replace("standard input", place))})
+
+    def __call__(self, batches: Iterable[Any]) -> Iterator[Any]:
+        blocks = (joined(batch["line"], b"\n") for batch in batches)
+        if first := next(blocks, None):
+            start, length, uri, first = first.split(b"\n", 3)
+            split = Split(unquote(uri).replace(":///", ":/", 1), int(start), int(start) + int(length))
+            yield from as_batches(self.map_split(split, first, blocks), ["label", "lines"])
+
+
+@dataclass(frozen=True)
+class ReduceTask:
+    program: str
+    words: list[str]
+    labels: list[int]
+
+    def own_lines(self, batches: Iterable[Any]) -> Iterator[bytes]:
+        task = TaskContext.get()
+        for batch in batches:
+            if task and batch["label"].unique().to_pylist() != [self.labels[task.partitionId()]]:
+                raise MrtoolFailure("mrtool: this release of Spark places rows by another hash, so it cannot be used")
+            yield joined(batch["lines"], b"")
+
+    def __call__(self, batches: Iterable[Any]) -> Iterator[Any]:
+        blocks = self.own_lines(batches)
+        first = next(blocks, b"")
+        if first or len(self.labels) == 1:
+            rows = run_task(self.program, [*self.words, "--stage=reduce"], chain([first], blocks), [])
+            # Spark ends each with a line feed.
+            yield from as_batches(((block[:-1],) for block in rows), ["rows"])
+
+
+# The driver.
 
 
 def refuse(message: str) -> SystemExit:
@@ -85,27 +205,35 @@ def refuse(message: str) -> SystemExit:
     return SystemExit(2)
 
 
+def find_program() -> Path:
+    """In cluster deploy mode, --files puts it in the current folder, beside this file."""
+    places = os.environ.get("MRTOOL"), HERE / "mrtool", HERE.parent / "mrtool", HERE.parent.parent / "bin/mrtool"
+    for place in *places, "mrtool":
+        if place and (found := shutil.which(place)):
+            return Path(found).resolve()
+    sys.exit("mrtool: the program was not found (name it in MRTOOL)")
+
+
+def run_here(program: Path, words: list[str], folder: str | None = None) -> bytes:
+    run = subprocess.run([program, *words], cwd=folder, stdout=subprocess.PIPE, check=False)
+    if run.returncode:
+        sys.exit(run.returncode)
+    return run.stdout
+
+
 def read_command(arguments: list[str]) -> Command:
-    """The job's own help says which options there are, and which take an argument."""
     if len(arguments) < 3:
         raise refuse(str(__doc__).split("\n\n")[1])
     program, job = find_program(), arguments[0]
-    table = re.findall(r"  (?:-(\w), )?--([a-z-]+)( [A-Z]+\b)?", run_here(program, [job, "--help"]))
-    letters = "".join(letter + ":" * bool(argument) for letter, _, argument in table if letter)
-    try:
-        found, paths = getopt.gnu_getopt(arguments[1:], letters, [name + "=" * bool(a) for _, name, a in table])
-    except getopt.GetoptError as error:
-        raise refuse(f"{error} (mrtool {job} --help lists the options)") from None
-    names = {flag: (name, bool(a)) for letter, name, a in table for flag in (f"-{letter}", f"--{name}")}
-    options = [(*names[flag], value) for flag, value in found]
-    own = {name: value for name, _, value in options}
-    if refused := REFUSED & set(own):
+    printed = os.fsdecode(run_here(program, [job, "--print-arguments", *arguments[1:]])).split("\0")[:-1]
+    flags, paths = printed[: printed.index("--")], printed[printed.index("--") + 1 :]
+    options = dict(flag[2:].partition("=")[::2] for flag in flags)
+    if refused := REFUSED & set(options):
         raise refuse(f"--{min(refused)} is not for a run on Spark")
-    if len(paths) < 2 or not re.fullmatch(r"[1-9]\d{0,3}|10000", own.get("parts", "1")):
-        raise refuse("name the input and then the output folder; --parts takes 1 to 10,000")
-    passed = [option for option in options if option[0] not in ("parts", "fail-empty")]
-    words = [f"--{name}={value}" if has_argument else f"--{name}" for name, has_argument, value in passed]
-    return Command(program, [job, *words], own, paths[:-1], paths[-1])
+    if len(paths) < 2:
+        raise refuse("name the input and then the output folder")
+    passed = [flag for flag in flags if flag[2:].partition("=")[0] not in DRIVERS_OWN]
+    return Command(program, [job, *passed], options, paths[:-1], paths[-1])
 
 
 class Files:
@@ -115,6 +243,7 @@ class Files:
         context: Any = spark.sparkContext
         self.hadoop = context._jvm.org.apache.hadoop
         self.settings = context._jsc.hadoopConfiguration()
+        self.codecs = self.hadoop.io.compress.CompressionCodecFactory(self.settings)
 
     def locate(self, name: str) -> tuple[Any, Any]:
         path = self.hadoop.fs.Path(name)
@@ -132,7 +261,7 @@ class Files:
     def head(self, path: Any, skipped_lines: int) -> bytes:
         """Whole lines, and more of them than mrtool's sample takes."""
         stream = path.getFileSystem(self.settings).open(path)
-        if codec := self.hadoop.io.compress.CompressionCodecFactory(self.settings).getCodec(path):
+        if codec := self.codecs.getCodec(path):
             stream = codec.createInputStream(stream)
         head, lines = b"", [b""]
         while sum(map(len, lines[skipped_lines:-1])) < 2 * MEBIBYTE and len(lines) <= skipped_lines + 2000:
@@ -144,6 +273,16 @@ class Files:
             lines = head.splitlines(keepends=True)
         stream.close()
         return b"".join(lines[:-1][: skipped_lines + 2000])
+
+    def lines_at(self, file: InputFile, places: Iterable[int]) -> bytes:
+        """A few whole lines from each place in the file."""
+        system, path = self.locate(file.path)
+        stream, lines = system.open(path), []
+        for place in places:
+            stream.seek(place)
+            lines += bytes(stream.readNBytes(4 * KIBIBYTE)).splitlines(keepends=True)[1:-1]
+        stream.close()
+        return b"".join(lines)
 
     def publish(self, temporary: str, output: str) -> None:
         system, folder = self.locate(temporary)
@@ -161,146 +300,151 @@ def settle_layout(command: Command, name: str, head: bytes) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_bytes(head)
         flags = run_here(command.program, [*command.words, "--explain", "--", name], folder)
-    if "quiet" not in command.own:
-        print(f"mrtool: {name!a} is read with: {flags.strip()}", file=sys.stderr)
+    if "quiet" not in command.options:
+        print(f"mrtool: {name!a} is read with: {flags.decode(errors='replace').strip()}", file=sys.stderr)
 
 
 def survey(command: Command, files: Files) -> list[InputFile]:
     found, offset = [], 0
-    skipped = command.own.get("skip-lines", "")
     for status in (status for name in command.inputs for status in files.statuses(name)):
         path = status.getPath()
-        head = files.head(path, int(skipped) if skipped.isdecimal() else 0)
+        head = files.head(path, int(command.options.get("skip-lines", 0)))
         plain_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", path.getName())  # the head is decompressed
         settle_layout(command, plain_name, head)
-        found.append(InputFile(path.toString(), plain_name, offset, status.getLen(), head))
+        codec = files.codecs.getCodec(path)
+        can_be_split = not codec or codec.getDefaultExtension() == ".bz2"
+        found.append(InputFile(path.toString(), plain_name, offset, status.getLen(), bool(codec), can_be_split, head))
         offset += status.getLen()
     if len({file.path for file in found}) < len(found):
         raise refuse("a file is named twice, and Spark would read it once")
     return found
 
 
-def data_lines(lines: Iterable[bytes]) -> Iterator[str]:
-    rest = iter(lines)
-    while batch := list(islice(rest, 1000)):
-        yield "=" + base64.b64encode(b"\n".join([*batch, b""])).decode()
+def sample_stage_lines(command: Command, files: Files, file: InputFile, places: list[int]) -> list[bytes]:
+    """A compressed file can be read only from its start. A failure is left for the task that meets it to report."""
+    text = file.head[: len(places) * 64 * KIBIBYTE] if file.is_compressed else files.lines_at(file, places)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, file.name).write_bytes(file.head)
+        words = [str(command.program), *command.words, "--stage=map", "--skip-bad", f"--layout-from={folder}/{file.name}"]
+        return subprocess.run(words, input=text, capture_output=True, check=False).stdout.splitlines()
 
 
-def task_lines(program: str, words: list[str], lines: Iterable[bytes], **details: object) -> Iterator[str]:
-    """One run of mrtool, in the words of mrtool_task.py."""
-    # These come first, so that the user's own replace them.
-    task = TaskContext.get()
-    defaults = [
-        f"--threads={task.cpus() if task else 1}",
-        f"--memory={TASK_MEMORY}",
-        f"--temp-dir={SparkFiles.getRootDirectory()}",
-    ]
-    yield "@" + json.dumps({"command": [SparkFiles.get(program), words[0], *defaults, *words[1:]], **details})
-    yield from data_lines(lines)
-    yield "."
-
-
-def piped(tasks: RDD[str]) -> RDD[str]:
-    """What the runs print. RDD.pipe's own error has only a status, so their messages are added to it."""
-
-    def guarded(lines: Iterable[str]) -> Iterator[str]:
-        """An error in the thread that feeds the pipe would leave it open for ever."""
-        try:
-            yield from lines
-        except Exception as error:
-            yield "!" + json.dumps(f"{error!r}")
-
-    def without_messages(lines: Iterable[str]) -> Iterator[str]:
-        message = ""
-        try:
-            for line in lines:
-                if line.startswith("!"):
-                    message = json.loads(line[1:])
-                else:
-                    yield line
-        except Exception:
-            if not message:
-                raise
-            raise MrtoolFailure(message) from None
-
-    launcher = shlex.join([tasks.context.pythonExec, "-c", inspect.getsource(mrtool_task)])
-    printed = tasks.mapPartitions(guarded).pipe(launcher, {"PATH": os.environ["PATH"]}, checkCode=True)
-    return printed.mapPartitions(without_messages)
-
-
-def map_stage(spark: SparkSession, command: Command, inputs: list[InputFile]) -> RDD[str]:
-    if not inputs:
-        return spark.sparkContext.emptyRDD()
-    program, words = command.program.name, command.words
-    # Plain tuples, because a broadcast cannot carry this script's classes.
-    by_path = spark.sparkContext.broadcast(
-        {file.path: (file.name, file.offset, file.size, file.head) for file in inputs}
-    )
-
-    def tasks(rows: Iterable[Any]) -> Iterator[str]:
-        for (uri, start, length), split in groupby(rows, lambda row: row[:3]):
-            name, offset, size, head = by_path.value[unquote(uri).replace(":///", ":/", 1)]
-            flags = ["--stage=map", f"--shard={offset + start}"] + ["--last-split"] * (start + length >= size)
-            details = {"name": name, "start": start, "head": base64.b64encode(head).decode()}
-            yield from task_lines(program, words + flags, (row[3] for row in split), **details)
-
-    # As binary, the lines keep bytes that are not UTF-8.
-    paths = [re.sub(r"([][*?{}\\])", r"\\\1", file.path) for file in inputs]
-    columns = (
-        "_metadata.file_path",
-        "_metadata.file_block_start",
-        "_metadata.file_block_length",
-        "cast(value as binary)",
-    )
-    return piped(spark.read.text(paths).selectExpr(*columns).rdd.mapPartitions(tasks))
-
-
-def route_of(line: str) -> str:
-    return line.partition("\t")[0]
-
-
-def shuffle(lines: RDD[str], parts: int) -> RDD[str]:
+def choose_bounds(command: Command, files: Files, inputs: list[InputFile], parts: int) -> list[bytes]:
     """Routes sort as their rows do, so parts that are ranges of routes are in order as a whole."""
-    sample = sorted(lines.map(route_of).takeSample(False, 200 * parts, seed=1))
-    bounds = sorted({sample[len(sample) * i // parts] for i in range(1, parts) if sample} - set(sample[:1]))
-    return lines.keyBy(route_of).partitionBy(len(bounds) + 1, lambda route: bisect.bisect(bounds, route)).values()
+    total, count = sum(file.size for file in inputs), min(16 * parts, 1000) if parts > 1 else 0
+    places, lines = [total * (2 * i + 1) // (2 * count) for i in range(count)], []
+    for file in inputs:
+        if own := [place - file.offset for place in places if 0 <= place - file.offset < file.size]:
+            lines += sample_stage_lines(command, files, file, own)
+    if not lines:
+        return []
+    lines.sort()
+    sizes = list(accumulate(map(len, lines)))
+    bounds = {route_of(lines[bisect.bisect(sizes, sizes[-1] * part // parts)]) for part in range(1, parts)}
+    return sorted(bounds - {route_of(lines[0])})
 
 
-def reduce_stage(spark: SparkSession, command: Command, lines: RDD[str], folder: str) -> None:
-    program, words = command.program.name, [*command.words, "--stage=reduce"]
-    printed = piped(lines.mapPartitions(lambda part: task_lines(program, words, map(str.encode, part))))
-    rows = printed.filter(lambda line: line.startswith("=")).map(lambda line: (base64.b64decode(line[1:])[:-1],))
-    spark.createDataFrame(rows, "rows binary").selectExpr("cast(rows as string)").write.text(folder, compression="none")
+def partition_labels(spark: SparkSession, count: int) -> list[int]:
+    """Spark places rows by a hash, so each reducer gets as its label a number that is placed with it."""
+    places = spark.range(0, 40 * count, numPartitions=1).selectExpr(f"pmod(hash(id), {count})").collect()
+    label_of = {row[0]: label for label, row in enumerate(places)}
+    return [label_of[part] for part in range(count)]
+
+
+def read_splits(spark: SparkSession, inputs: list[InputFile]) -> tuple[DataFrame, int]:
+    """The lines, as bytes, in a partition for each split; and how many those are.
+
+    Only a partition's first line is preceded by its split's start, length and file, since columns for those would take
+    longer than all the rest.
+    """
+    inputs = [file for file in inputs if file.size]
+    if not inputs:
+        return spark.createDataFrame([], "line binary"), 0
+    context: Any = spark.sparkContext
+    most = context._jvm.org.apache.spark.network.util.JavaUtils.byteStringAsBytes(spark.conf.get(SPLIT_SIZE))
+    size = min(most, max(sum(file.size for file in inputs) // context.defaultParallelism + 1, 4 * MEBIBYTE))
+    spark.conf.set(SPLIT_SIZE, size)
+    spark.conf.set("spark.sql.files.openCostInBytes", size)  # so no two splits share a partition
+    text = spark.read.text([re.sub(r"([][*?{}\\])", r"\\\1", file.path) for file in inputs])
+    count = sum(-(-file.size // size) if file.can_be_split else 1 for file in inputs)
+    if text.rdd.getNumPartitions() != count:
+        sys.exit("mrtool: Spark does not give each split a task (unset spark.sql.files.maxPartitionNum)")
+    is_first = "monotonically_increasing_id() = shiftleft(bigint(spark_partition_id()), 33)"
+    split = "string(input_file_block_start()), string(input_file_block_length()), input_file_name()"
+    marked = f"concat_ws(char(10), {split}, value)"
+    return text.selectExpr(f"cast(if({is_first}, {marked}, value) AS binary) AS line"), count
+
+
+class MergedDicts(AccumulatorParam):  # type: ignore[misc]
+    """A task that is run again replaces its report."""
+
+    def zero(self, value: dict[Any, Any]) -> dict[Any, Any]:
+        return {}
+
+    def addInPlace(self, value1: dict[Any, Any], value2: dict[Any, Any]) -> dict[Any, Any]:
+        value1.update(value2)
+        return value1
+
+
+def map_and_reduce(
+    spark: SparkSession, command: Command, files: Files, inputs: list[InputFile], text_ends: dict[str, int], folder: str
+) -> dict[Split, SplitReport]:
+    context, (lines, split_count) = spark.sparkContext, read_splits(spark, inputs)
+    # Each reducer would print its own first rows.
+    parts = 1 if "top" in command.options else int(command.options.get("parts", split_count))
+    bounds = choose_bounds(command, files, inputs, parts)
+    labels = partition_labels(spark, len(bounds) + 1)
+    # Plain tuples, because a broadcast cannot carry this script's classes.
+    by_path = context.broadcast({file.path: tuple(vars(file).values()) for file in inputs})
+    reports = context.accumulator({}, MergedDicts())
+    map_task = MapTask(command.program.name, command.words, by_path, text_ends, bounds, labels, reports)
+    pieces = lines.mapInArrow(map_task, "label long, lines binary").repartition(len(labels), "label")
+    rows = pieces.mapInArrow(ReduceTask(command.program.name, command.words, labels), "rows binary")
+    rows.selectExpr("cast(rows as string)").write.mode("overwrite").text(folder, compression="none")
+    return {Split(*split): SplitReport(*report) for split, report in sorted(reports.value.items())}
+
+
+def find_text_ends(command: Command, reports: dict[Split, SplitReport]) -> dict[str, int]:
+    """The end of the split that holds each file's last line. That is not the last split if the line runs into it."""
+    last_splits = {split.path: split for split, report in reports.items() if report.filled_lines}
+    for path, split in last_splits.items():
+        if split.start and reports[split].filled_lines < int(command.options.get("skip-last", 0)):
+            sys.exit(f"mrtool: {path}: the lines of --skip-last fall in two splits (change {SPLIT_SIZE})")
+    return {path: split.end for path, split in last_splits.items()}
 
 
 def run(spark: SparkSession, command: Command, files: Files, temporary: str) -> None:
     inputs = survey(command, files)
-    spark.sparkContext.addFile(command.program.as_uri())
-    printed = map_stage(spark, command, inputs).persist(StorageLevel.DISK_ONLY)
-    for note in printed.filter(lambda line: line.startswith("#")).collect():
-        print(json.loads(note[1:]), file=sys.stderr)
-    lines = printed.filter(lambda line: not line.startswith("#"))
-    if "fail-empty" in command.own and lines.isEmpty():
+    sizes = {file.path: file.size for file in inputs}
+    reports = map_and_reduce(spark, command, files, inputs, sizes, temporary)
+    if (text_ends := sizes | find_text_ends(command, reports)) != sizes:
+        reports = map_and_reduce(spark, command, files, inputs, text_ends, temporary)
+    for report in reports.values():
+        if report.notes:
+            print(report.notes, file=sys.stderr)
+    if "fail-empty" in command.options and not any(report.has_rows for report in reports.values()):
         sys.exit("mrtool: the input has no usable records, and --fail-empty was given")
-    if "stats" in command.own:
-        print(f"mrtool: {printed.getNumPartitions()} map tasks", file=sys.stderr)
-    # Each reducer would print its own first rows.
-    parts = 1 if "top" in command.own else int(command.own.get("parts", max(printed.getNumPartitions(), 1)))
-    reduce_stage(spark, command, shuffle(lines, parts), temporary)
+    if "stats" in command.options:
+        print(f"mrtool: {len(reports)} map tasks", file=sys.stderr)
     files.publish(temporary, command.output)
 
 
-def check_versions(spark: SparkSession) -> None:
+def prepare(spark: SparkSession, program: Path) -> None:
     context: Any = spark.sparkContext
     java = float(context._jvm.java.lang.System.getProperty("java.specification.version"))
-    if sys.version_info < LEAST_PYTHON or java < LEAST_JAVA:
-        sys.exit("mrtool: the Spark driver needs Python 3.10 and Java 11, or later")
+    version = tuple(map(int, re.findall(r"\d+", spark.version)[:2]))
+    if version < LEAST_SPARK or sys.version_info < LEAST_PYTHON or java < LEAST_JAVA:
+        sys.exit("mrtool: the Spark driver needs Spark 3.4, Python 3.10 and Java 11, or later")
+    if not all(map(importlib.util.find_spec, ["pyarrow", "pandas"])):
+        sys.exit("mrtool: the Spark driver and its executors need PyArrow and pandas (pip install 'pyspark[sql]')")
+    context.addFile(program.as_uri())
+    # It would drop a reducer that gets no rows, and an empty input may still have a row to print.
+    spark.conf.set("spark.sql.adaptive.enabled", "false")
+    # Before Spark 4 nothing limits a batch's bytes, and a reducer's rows are blocks.
+    spark.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 2000 if version < (4, 0) else 50_000)
 
 
-def main() -> None:
-    command = read_command(sys.argv[1:])
-    spark = SparkSession.builder.appName(f"mrtool {command.words[0]}").getOrCreate()
-    check_versions(spark)
+def run_whole_or_not_at_all(spark: SparkSession, command: Command) -> None:
     files = Files(spark)
     system, output = files.locate(command.output)
     if system.exists(output):
@@ -315,7 +459,13 @@ def main() -> None:
         sys.exit(failure[1])
     finally:
         system.delete(files.locate(temporary)[1], True)
-        spark.stop()
+
+
+def main() -> None:
+    command = read_command(sys.argv[1:])
+    with SparkSession.builder.appName(f"mrtool {command.words[0]}").getOrCreate() as spark:
+        prepare(spark, command.program)
+        run_whole_or_not_at_all(spark, command)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-/* mrtool: six classic MapReduce jobs on one machine. Any failure ends the process where it is found. */
+/* mrtool: classic MapReduce jobs on one machine. Any failure ends the process where it is found. */
 
 #include "mrtool/base/cleanup.h"
 #include "mrtool/base/files.h"
@@ -15,6 +15,8 @@ static void describe(const Command *command) {
         write_help(&text, command->job);
     else if (command->action == ACTION_COMPLETIONS)
         write_completions(&text, command->shell);
+    else if (command->action == ACTION_ARGUMENTS)
+        buffer_append(&text, buffer_text(&command->arguments));
     else
         buffer_print(&text, "mrtool " MRTOOL_VERSION "\n");
     write_or_fail(STDOUT_FILENO, buffer_text(&text), "standard output");

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Installs from the tarball and from a clone, removes the sources, and runs the main job from elsewhere.
+# Installs from the tarball and from a clone, removes the sources, and runs the documents' examples on what is left.
+# usage: check-install.sh CASE_RUNNER EXAMPLES
 set -euo pipefail
 
-project=$PWD
+project=$PWD runner=$1 examples=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -10,8 +11,9 @@ check() {
     local sources=$1 prefix=$work/staged/opt/mrtool
     make -s -C "$sources" install DESTDIR="$work/staged" PREFIX=/opt/mrtool
     rm -rf "$sources"
-    (cd / && "$prefix/bin/mrtool" sma -w 3 "$prefix/share/mrtool/gupiao.txt") | tail -n 1 | grep -x $'IBM\t2013-09-30\t187.44'
-    for file in man/man1/mrtool.1 mrtool/mrtool_spark.py mrtool/mrtool_task.py bash-completion/completions/mrtool \
+    rm -rf "$work/data" && cp -R "$prefix/share/mrtool" "$work/data"
+    (cd / && ROOT=$work PATH=$prefix/bin:$PATH "$runner" "$examples")
+    for file in man/man1/mrtool.1 mrtool/mrtool_spark.py bash-completion/completions/mrtool \
         zsh/site-functions/_mrtool fish/vendor_completions.d/mrtool.fish; do
         test -s "$prefix/share/$file"
     done

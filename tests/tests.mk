@@ -80,11 +80,11 @@ test-aarch64: $(CASE_RUNNER) $(CASES)
 	$(MAKE) $(call VARIANT,aarch64) CC=aarch64-linux-gnu-gcc CFLAGS='-O3 -Werror' RUN=qemu-aarch64 all test-code
 	$(call run-cases,qemu-aarch64 "$(abspath $(BUILD))/aarch64/mrtool",$(CASES))
 
-test-install:
-	bash tests/check-install.sh
+test-install: $(CASE_RUNNER) $(BUILD)/examples.cases
+	bash tests/check-install.sh $(abspath $^)
 
 test-spark: $(PROGRAM)
-	python3 tests/spark/check_spark.py $(abspath $(PROGRAM))
+	python3 -B tests/spark/check_spark.py $(abspath $(PROGRAM))
 
 C_FILES := src/main.c $(SOURCES) $(wildcard tests/*/*.c)
 

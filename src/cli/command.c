@@ -79,6 +79,7 @@ static void apply(Command *command, const Option *option, const char *argument) 
     if (!job && needs_job)
         fail(STATUS_USAGE, "the job comes before its options, as in: mrtool sma -w 3 FILE");
     option_apply(option, command, argument);
+    buffer_print(&command->arguments, "--%s%s%s%c", option->name, argument ? "=" : "", argument ? argument : "", '\0');
 }
 
 /* The leading - has operands returned in their place, whatever POSIXLY_CORRECT says. */
@@ -112,6 +113,8 @@ static void read_options(Command *command, int count, char *const *arguments) {
             apply(command, option_with_code(code), optarg);
     }
     for (int i = optind; i < count; i++) ARRAY_PUSH(plan->inputs, arguments[i]);
+    buffer_print(&command->arguments, "--%c", '\0');
+    for (size_t i = 0; i < plan->inputs.count; i++) buffer_print(&command->arguments, "%s%c", plan->inputs.items[i], '\0');
     buffer_free(&letters);
 }
 
@@ -126,10 +129,14 @@ void command_read(Command *command, int count, char *const *arguments) {
     read_options(command, count - skipped, arguments + skipped);
     command->plan.request.words = arguments + skipped;
     command->plan.request.word_count = (size_t)(count - skipped);
+    if (command->wants_arguments) command->action = ACTION_ARGUMENTS;
     if (command->action > ACTION_EXPLAIN) return;
     if (!command->job)
         fail(STATUS_USAGE, "name a job, as in: mrtool sma -w 3 FILE (mrtool --help lists them)");
     command_complete(command);
 }
 
-void command_free(Command *command) { plan_free(&command->plan); }
+void command_free(Command *command) {
+    plan_free(&command->plan);
+    buffer_free(&command->arguments);
+}

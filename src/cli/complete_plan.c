@@ -57,27 +57,46 @@ static void complete_form(Command *command) {
     plan->request.passes_lines = !command->has_form && plan->output_kind == TO_TSV && !plan->wants_header;
 }
 
+/* Returns whether the variable is set. */
+static bool read_variable(const char *name, uint64_t *number) {
+    const char *value = getenv(name);
+    if (value && !text_to_count(text_of(value), INT64_MAX, number))
+        fail(STATUS_USAGE, "%s is not a whole number; give --shard", name);
+    return value != NULL;
+}
+
+/* Hadoop numbers its tasks by the size of their splits, so that number serves only where the split is not named. */
+static void complete_shard(Command *command) {
+    Plan *plan = &command->plan;
+    const char *file = NULL;
+    if (!command->has_shard && read_variable("mapreduce_map_input_start", &command->shard)) {
+        file = getenv("mapreduce_map_input_file");
+        command->has_shard = true;
+    }
+    if (!command->has_shard) command->has_shard = read_variable("mapreduce_task_partition", &command->shard);
+    size_t name_size = file ? strlen(file) + 1 : 0;
+    char *shard = arena_allocate(&plan->arena, name_size + sizeof command->shard);
+    store_big_endian(file ? copy_bytes(shard, file, name_size) : shard, command->shard);
+    plan->query.shard = (Text){shard, name_size + sizeof command->shard};
+}
+
 /* Every stage is given the same options, and ignores those that are another's business. */
 static void complete_stage(Command *command) {
     Plan *plan = &command->plan;
-    ReadOptions *request = &plan->request.options;
-    refuse_if(request->layout_from && request->skipped_last,
-              "--skip-last needs whole files, and --layout-from is for splits");
+    ReadOptions *reading = &plan->request.options;
+    
     refuse_if(command->has_shard && plan->query.stage == STAGE_WHOLE, "--shard is for --stage map");
     refuse_if(query_writes_stage_lines(&plan->query) && (plan->output_folder || plan->plot_file),
               "--out-dir and --plot are for --stage reduce, or a run with no stages");
-    const char *task = getenv("mapreduce_task_partition");
-    if (plan->query.stage == STAGE_MAP && !command->has_shard && task) {
-        refuse_if(!text_to_count(text_of(task), INT64_MAX, &plan->query.shard),
-                  "mapreduce_task_partition is not a whole number; give --shard");
-    }
-    request->is_split = plan->query.stage == STAGE_MAP || request->layout_from;
-    request->is_inner_split =
-        request->is_split && !command->is_last_split && (request->layout_from || command->has_shard || task);
-    request->is_later_split = plan->query.stage == STAGE_MAP && plan->query.shard > 0;
+    if (plan->query.stage == STAGE_MAP) complete_shard(command);
+    reading->is_split = plan->query.stage == STAGE_MAP || reading->layout_from;
+    reading->is_inner_split =
+        reading->is_split && !command->is_last_split && (reading->layout_from || command->has_shard);
+    reading->is_later_split = plan->query.stage == STAGE_MAP && command->shard > 0;
+    if (reading->is_inner_split && reading->layout_from) reading->skipped_last = 0;
     if (plan->query.stage <= STAGE_MAP) return;
     refuse_if(command->action == ACTION_EXPLAIN, "stage lines have no layout to explain");
-    *request = (ReadOptions){.format = &delimited_format, .missing = request->missing};
+    *reading = (ReadOptions){.format = &delimited_format, .missing = reading->missing};
     plan->rejects_file = NULL;
 }
 

@@ -45,7 +45,7 @@ SETTER(set_form) {
 }
 
 SETTER(set_shard) {
-    command->plan.query.shard = read_count(option, argument, 0, INT64_MAX);
+    command->shard = read_count(option, argument, 0, INT64_MAX);
     command->has_shard = true;
 }
 
@@ -214,6 +214,8 @@ const Option options[] = {
      .group = GROUP_RUNNING, FIELD(plan.request.options.layout_from)},
     {"last-split", NULL, "the split ends where its file does",
      .group = GROUP_RUNNING, FIELD(is_last_split)},
+    {"print-arguments", NULL, "check the options and print them in full, for a program that passes them on",
+     .group = GROUP_RUNNING, FIELD(wants_arguments)},
     {"completions", "SHELL", "print the completions for bash, zsh or fish",
      .group = GROUP_RUNNING, .choices = "bash zsh fish", .apply = set_action, .offset = ACTION_COMPLETIONS},
     {"help", NULL, "print this help",

@@ -1,10 +1,11 @@
 """Times mrtool beside DuckDB and Polars, checks that their rows agree, and prints Markdown tables.
 
-The sets are core, wide, analysis, compressed, scaling and spill; a workload's name runs it alone.
+The sets are core, wide, analysis, compressed, scaling, spill and spark; a workload's name runs it alone.
 """
 
 import argparse
 import os
+import runpy
 import shlex
 import shutil
 import statistics
@@ -150,6 +151,21 @@ def spill(tools: Tools) -> None:
         input_for(tools, large).unlink()
 
 
+def spark(tools: Tools) -> None:
+    environment = runpy.run_path(str(ROOT / "tests" / "spark" / "environment.py"))
+    variables = environment["spark_environment"](str(tools.mrtool)) | {"PYTHONPATH": str(ROOT / "data")}
+    inputs = [f"sma={input_for(tools, CORE['sma-shuffled'])}", f"summary={input_for(tools, ANALYSIS['summary'])}"]
+    print_heading("job", "input", "ratio", "mrtool on Spark", "Spark SQL")
+    command = [*environment["SUBMIT"], Path(__file__).with_name("spark.py"), *inputs]
+    run = subprocess.run(
+        command, env=variables | {"PYTHONDONTWRITEBYTECODE": "1"}, capture_output=True, text=True, check=False
+    )
+    rows = [line for line in run.stdout.splitlines() if line.startswith("|")]
+    print("\n".join(rows))
+    if run.returncode or "WRONG" in run.stdout:
+        sys.exit(run.stdout[-2000:] + run.stderr[-2000:])
+
+
 def find_peers(folder: Path) -> tuple[str | None, str | None]:
     duckdb = shutil.which("duckdb", path=folder / "bin") or shutil.which("duckdb")
     python = shutil.which("python", path=folder / "bin") or sys.executable
@@ -178,7 +194,7 @@ def main() -> int:
     )
     sets = {"core": CORE, "wide": WIDE, "analysis": ANALYSIS}
     sets |= {name: {name: work} for name, work in (CORE | WIDE | ANALYSIS).items()}
-    checks = {"compressed": compressed, "scaling": scaling, "spill": spill}
+    checks = {"compressed": compressed, "scaling": scaling, "spill": spill, "spark": spark}
     if unknown := [name for name in options.names if name not in sets | checks]:
         parser.error(f"there is no {unknown[0]}; choose from {', '.join(sets | checks)}")
     works = {name: work for chosen in options.names for name, work in sets.get(chosen, {}).items()}

@@ -4,7 +4,6 @@ usage: check_spark.py MRTOOL      with spark-submit on PATH, from a PySpark pack
 """
 
 import gzip
-import os
 import random
 import re
 import shutil
@@ -14,19 +13,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-DRIVER = Path(__file__).resolve().parents[2] / "data" / "mrtool_spark.py"
+from environment import DRIVER, SUBMIT, spark_environment
+
 MRTOOL = sys.argv.pop(1)
-SETTINGS = {"spark.sql.files.maxPartitionBytes": 60_000, "spark.ui.enabled": "false", "spark.task.maxFailures": 1}
+SPLIT_SIZE = 60_000
+SETTINGS = {"spark.sql.files.maxPartitionBytes": SPLIT_SIZE, "spark.task.maxFailures": 1}
 SETTINGS |= {"spark.hadoop.mapreduce.output.fileoutputformat.compress": "true"}
-
-
-def spark_environment() -> dict[str, str]:
-    submit = shutil.which("spark-submit") or sys.exit("spark-submit is not on PATH")
-    python = shutil.which("python3", path=Path(submit).parent) or sys.executable
-    finder = "import os, pyspark; print(os.path.dirname(pyspark.__file__))"
-    home = os.environ.get("SPARK_HOME") or subprocess.check_output([python, "-c", finder], text=True).strip()
-    defaults = {"SPARK_HOME": home, "SPARK_SCALA_VERSION": "2.13", "PYSPARK_PYTHON": python}
-    return defaults | dict(os.environ) | {"SPARK_LOCAL_IP": "127.0.0.1", "MRTOOL": MRTOOL}
 
 
 def prices(seed: int, rows: int) -> bytes:
@@ -49,9 +41,9 @@ class OnSpark(unittest.TestCase):
 
     def submit(self, *words: str) -> subprocess.CompletedProcess:
         settings = [word for name, value in SETTINGS.items() for word in ("--conf", f"{name}={value}")]
-        command = ["spark-submit", "--master", "local-cluster[2,1,1024]", *settings, DRIVER, *words, "in", "out"]
+        command = [*SUBMIT, *settings, DRIVER, *words, "in", "out"]
         run = subprocess.run(
-            command, cwd=self.folder, env=spark_environment(), capture_output=True, timeout=600, check=False
+            command, cwd=self.folder, env=spark_environment(MRTOOL), capture_output=True, timeout=600, check=False
         )
         run.stdout = (run.stdout + run.stderr).decode(errors="replace")
         return run
@@ -106,6 +98,30 @@ class OnSpark(unittest.TestCase):
     def test_traffic_sum_under_a_footer(self):
         self.append(b"\nEnd of report\n")
         self.check_job("traffic-sum", "-k", "1", "-v", "3,-1")
+
+    def write_total_across_splits(self):
+        """The last split starts within the total, and so has no line. A row like it ends the first split."""
+        shutil.rmtree(self.folder / "in")
+        rows = [f"k{n % 90:04},{n % 10}\n" for n in range(4 * SPLIT_SIZE // 8 - 1)]
+        rows[SPLIT_SIZE // 8] = "Total,1\n"
+        (self.folder / "in").write_text("".join(rows) + "Total,1234567\n")
+
+    def test_a_total_is_asked_about(self):
+        self.write_total_across_splits()
+        self.check_refusal(rf"^mrtool: in, counting from byte {3 * SPLIT_SIZE}:.*total", "mean", "-k1", "-v2")
+
+    def test_a_total_is_left_out(self):
+        self.write_total_across_splits()
+        self.check_job("mean", "-k1", "-v2", "--skip-last", "1")
+
+    def test_an_empty_input_is_counted(self):
+        for file in (self.folder / "in").iterdir():
+            file.write_bytes(b"")
+        self.assertEqual(self.submit("summary").returncode, 0)
+        self.assertEqual((self.folder / "out" / "part-r-00000").read_text(), "0\n")
+
+    def test_mrtool_checks_the_options(self):
+        self.check_refusal(r"^mrtool: there is no option --windw; did you mean --window", "sma", "--windw", "3")
 
     def test_version_diff(self):
         self.check_job("version-diff", "-k", "1", "-v", "3", header_lines=1)

@@ -4,7 +4,7 @@
 
 #include "mrtool/jobs/jobs.h"
 
-typedef enum { ACTION_RUN, ACTION_EXPLAIN, ACTION_HELP, ACTION_VERSION, ACTION_COMPLETIONS } Action;
+typedef enum { ACTION_RUN, ACTION_EXPLAIN, ACTION_HELP, ACTION_VERSION, ACTION_COMPLETIONS, ACTION_ARGUMENTS } Action;
 
 /* A command line as it is being read: the plan, and the options that bear on one another. */
 typedef struct {
@@ -14,7 +14,9 @@ typedef struct {
     const char *shell; /* for ACTION_COMPLETIONS */
     size_t memory, threads, parts;
     const char *prefix_file;
-    bool by_carrier, has_form, has_shard, is_last_split;
+    uint64_t shard;
+    bool by_carrier, has_form, has_shard, is_last_split, wants_arguments;
+    Buffer arguments; /* each option in full and then the operands, for --print-arguments */
 } Command;
 
 typedef enum { GROUP_COMMON, GROUP_READING, GROUP_WRITING, GROUP_RUNNING, GROUP_COUNT } OptionGroup;

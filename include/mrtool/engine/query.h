@@ -65,7 +65,7 @@ typedef struct {
     RowObserver observer;
 
     Stage stage;
-    uint64_t shard;
+    Text shard;     /* a map's place in the whole input: padded bytes that sort in its order */
     Text stage_tag; /* the same in all the stages of a run, and in no others */
 
     Budget budget;

@@ -28,7 +28,7 @@ typedef struct {
     const char *layout_from; /* the inputs are splits of a file that starts as this one does */
     bool is_split;           /* the inputs may end in mid-record... */
     bool is_later_split;     /* ...and start in mid-file... */
-    bool is_inner_split;     /* ...and end there, so that their last line is no footer */
+    bool is_inner_split;     /* ...and may end there, so that their last line is no footer */
 
     char separator, comment, decimal_mark;
     bool ignores_quotes, has_no_header, has_skipped_last, is_ragged;

@@ -44,17 +44,17 @@ void groups_seal(Engine *engine) {
 static void write_positions(GroupCollector *self, const Batch *batch, InputPosition position,
                             Text *positions) {
     size_t time_count = batch->schema->counts[ROLE_TIME];
-    const uint64_t words[] = {self->engine->query->shard, (uint64_t)position.file << 40 | position.block};
-    char *out =
-        arena_allocate(&self->scratch, batch->count * (time_count * SORT_KEY_ROOM + 3 * sizeof *words));
-    for (size_t row = 0; row < batch->count; row++, out += 3 * sizeof *words) {
+    const Text shard = self->engine->query->shard;
+    const uint64_t block = (uint64_t)position.file << 40 | position.block;
+    const size_t room = time_count * SORT_KEY_ROOM + shard.length + 2 * sizeof block;
+    char *out = arena_allocate(&self->scratch, batch->count * room);
+    for (size_t row = 0; row < batch->count; row++, out += 2 * sizeof block) {
         const char *start = out;
-        for (size_t i = 0; i < time_count; i++)
-            out = sort_key_write(out, &batch->times[i].values[row], false);
-        store_big_endian(out, words[0]);
-        store_big_endian(out + 8, words[1]);
-        store_big_endian(out + 16, position.row + row);
-        positions[row] = text_between(start, out + 3 * sizeof *words);
+        for (size_t i = 0; i < time_count; i++) out = sort_key_write(out, &batch->times[i].values[row], false);
+        out = copy_by_vectors(out, shard);
+        store_big_endian(out, block);
+        store_big_endian(out + sizeof block, position.row + row);
+        positions[row] = text_between(start, out + 2 * sizeof block);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "mrtool/base/printable.h"
 
-enum { LINE_PAYLOAD = 24 * 1024, SEQUENCE_SIZE = 16, CHECKSUM_SIZE = 4 };
+enum { LINE_PAYLOAD = 24 * 1024,  CHECKSUM_SIZE = 4 };
 
 /* It catches a line that was cut or changed on its way, which must not become a wrong row. */
 static uint32_t checksum(Text route, Text payload) {
@@ -11,18 +11,17 @@ static uint32_t checksum(Text route, Text payload) {
 
 /* The wrapper's data are the entry's own payload if that is inline, else its blob; then a byte that says
  * which. */
-static SortEntry wrapped(SortEntry entry, uint64_t shard, uint64_t place, Arena *arena) {
+static SortEntry wrapped(SortEntry entry, Text shard, uint64_t place, Arena *arena) {
     Text suffix = entry_suffix(entry);
     Text data = entry_is_inline(entry)
                     ? (Text){(const char *)&entry.payload, sizeof entry.payload}
                     : (Text){(const char *)entry_blob(entry), blob_size(entry_blob(entry))};
     SortEntry wrapper = {.prefix = entry.prefix};
-    char *out = copy_bytes(entry_attach_blob(&wrapper, data.length + 1, suffix.length + SEQUENCE_SIZE, arena),
-                           data.bytes, data.length);
+    char *out = entry_attach_blob(&wrapper, data.length + 1, suffix.length + shard.length + sizeof place, arena);
+    out = copy_bytes(out, data.bytes, data.length);
     *out++ = (char)entry_is_inline(entry);
-    out = copy_bytes(out, suffix.bytes, suffix.length);
-    store_big_endian(out, shard);
-    store_big_endian(out + 8, place);
+    if (suffix.length) out = copy_bytes(out, suffix.bytes, suffix.length);
+    store_big_endian(copy_bytes(out, shard.bytes, shard.length), place);
     return wrapper;
 }
 
@@ -55,7 +54,7 @@ static void end_line(StageWriter *writer, RowWriter *out) {
     append_as_base64(&out->bytes, buffer_text(&writer->payload));
     row_close_cell(out, buffer_room(&out->bytes, 1));
     row_end(out);
-    writer->payload.length = 0;
+    writer->payload.length = writer->shard.length = 0;
 }
 
 /* Ends the line if the entry's route is another. */
@@ -82,24 +81,30 @@ static void pack_entry(Buffer *out, Text tag, SortEntry entry) {
     pack_text(out, entry_suffix(entry));
 }
 
+static void pack_origin(StageWriter *writer, Text shard, uint64_t place) {
+    bool is_new_shard = !padded_texts_equal(shard, writer->shard);
+    pack_count(&writer->payload, 2 * (Uint128)place + is_new_shard);
+    if (is_new_shard) pack_text(&writer->payload, writer->shard = shard);
+}
+
 static void write_group(StageWriter *writer, SliceGroup group, uint64_t first_place, RowWriter *out) {
     const Query *query = writer->query;
     Text key = untagged(group.key, writer->key_columns);
     for (size_t i = 0; i < group.count; i++) {
         SortEntry entry = group.rows[i];
-        uint64_t shard = query->shard, place = first_place + i;
+        Text shard = query->shard;
+        uint64_t place = first_place + i;
         if (query->stage == STAGE_COMBINE && query->operation->orders_ties) {
-            shard = load_big_endian(text_end(entry_suffix(entry)) - SEQUENCE_SIZE);
-            place = load_big_endian(text_end(entry_suffix(entry)) - sizeof place);
+            Text wrapping = entry_suffix(entry);
             stage_unwrap(&entry, 1);
+            shard = text_between(wrapping.bytes + entry_suffix(entry).length, text_end(wrapping) - sizeof place);
+            place = load_big_endian(text_end(shard));
         }
         if (i == 0 || query->operation->is_parted_by_order) set_route(writer, key, entry, out);
         if (writer->payload.length >= writer->schema.length + LINE_PAYLOAD) end_line(writer, out);
         if (writer->payload.length == 0) pack_text(&writer->payload, buffer_text(&writer->schema));
         pack_entry(&writer->payload, text_after(group.key, key.length), entry);
-        if (!query->operation->orders_ties) continue;
-        pack_count(&writer->payload, shard);
-        pack_count(&writer->payload, place);
+        if (query->operation->orders_ties) pack_origin(writer, shard, place);
     }
 }
 
@@ -177,13 +182,15 @@ static bool decode_line(StageReader *reader, Text route, Text data) {
 }
 
 static bool read_entries(StageReader *reader, Unpacker in, Collector *collector) {
+    Text shard = empty_text();
     for (size_t key_length = reader->key.length; in.rest.length; reader->report->counts.rows++) {
         reader->key.length = key_length;
         buffer_append(&reader->key, unpack_text(&in));
         SortEntry entry = unpack_entry(&in, &reader->arena);
         if (reader->query->operation->orders_ties) {
-            uint64_t shard = (uint64_t)unpack_count(&in);
-            entry = wrapped(entry, shard, (uint64_t)unpack_count(&in), &reader->arena);
+            Uint128 origin = unpack_count(&in);
+            if (origin % 2) shard = unpack_text(&in);
+            entry = wrapped(entry, shard, (uint64_t)(origin / 2), &reader->arena);
         }
         if (in.broken || (collector && !collector->add_entry(collector, buffer_text(&reader->key), entry)))
             return refuse_as_damaged(reader);

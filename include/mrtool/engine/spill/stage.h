@@ -17,6 +17,7 @@ typedef struct {
     const Query *query;
     size_t key_columns;
     Buffer schema, route, next_route, payload;
+    Text shard; /* of the line's latest entry, which the next one need not repeat */
 } StageWriter;
 
 void stage_writer_start(StageWriter *writer, const Query *query, const Schema *schema);
