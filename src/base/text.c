@@ -2,6 +2,8 @@
 
 const char text_padding[2 * PADDING] = {0};
 
+int compare_strings(const void *one, const void *other) { return strcmp(one, other); }
+
 bool text_equal_ignoring_case(Text left, Text right) {
     if (left.length != right.length) return false;
     for (size_t i = 0; i < left.length; i++) {

@@ -104,8 +104,8 @@ void engine_write(Engine *engine, const OutputFormat *format, Sink *sink) {
     merge_until_few(engine, format);
     Writing writing = {engine, format, sink, allocate_zeroed(query->budget.threads, sizeof(Worker)),
                        operation->new_reducer(engine, format)};
-    size_t slice_size =
-        query->budget.slice_size / (1 + operation->row_cost(query, &engine->stats.schema) / 128);
+    size_t row_cost = operation->row_cost ? operation->row_cost(query, &engine->stats.schema) : 0;
+    size_t slice_size = query->budget.slice_size / (1 + row_cost / 128);
     merge_runs(&(Merge){engine, larger(slice_size, 1), &writing, reduce_slice}, engine->store.runs.items,
                engine->store.runs.count, "writing");
     for (Worker *worker = writing.workers; worker < writing.workers + query->budget.threads; worker++) {

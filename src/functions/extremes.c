@@ -83,8 +83,8 @@ static void finish(const Call *call, const void *state, const void *scratch, Res
         result_set_value(result, call->function == &min_function ? &extremes->least : &extremes->greatest);
 }
 
-/* Over a window: a queue of the values that could still become the extreme, each less so than the one before.
- */
+/* Over a window: a queue of the values that could still become the extreme, each less so than the
+ * one before. */
 typedef struct {
     Decimal number;
     uint64_t sequence;

@@ -1,5 +1,5 @@
-/* previous: where a text differs from the last known one of its key, that one. Its frame is all rows so far.
- */
+/* previous: where a text differs from the last known one of its key, that one. Its frame is all rows
+ * so far. */
 
 #include "mrtool/functions/functions.h"
 

@@ -6,8 +6,7 @@ const char *stop_message(Stop stop) {
     switch (stop) {
     case STOP_AT_NUL:
         return "a NUL byte, so this is not plain text (a compressed file must be named .gz, .bz2, .xz or "
-               ".zst, or come through zcat; if "
-               "it is UTF-16, name that with --encoding UTF-16)";
+               ".zst, or come through zcat; if it is UTF-16, name that with --encoding UTF-16)";
     case STOP_AT_OPEN_QUOTE:
         return "a quote opens in this record and never closes (if quotes are plain text here, use "
                "--no-quotes)";

@@ -1,10 +1,5 @@
 #include "mrtool/input/missing.h"
 
-static bool read_flag_number(Text text, Value *value) {
-    return read_plain_number(text, '.', value) || read_number(text, MARK_POINT, value) == PARSE_OK ||
-           read_number(text, MARK_COMMA, value) == PARSE_OK;
-}
-
 static const Text *find_flagged(Text text, const ReadOptions *options) {
     for (size_t i = 0; i < options->missing.count; i++) {
         if (text_equal_ignoring_case(text, options->missing.items[i])) return &options->missing.items[i];
@@ -25,13 +20,13 @@ bool is_missing_text(Text text, const ReadOptions *options) {
     if (is_usual_missing_text(text)) return true;
     Value ignored;
     const Text *flagged = find_flagged(text, options);
-    return flagged && !read_flag_number(*flagged, &ignored);
+    return flagged && !read_with_either_mark(*flagged, &ignored);
 }
 
 bool is_missing_number(const Decimal *number, const ReadOptions *options) {
     for (size_t i = 0; i < options->missing.count; i++) {
         Value missing;
-        if (read_flag_number(options->missing.items[i], &missing) &&
+        if (read_with_either_mark(options->missing.items[i], &missing) &&
             decimal_compare(number, &missing.number) == 0)
             return true;
     }

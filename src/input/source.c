@@ -66,7 +66,9 @@ static Fetched fetch_range(const Source *source, BlockRequest request, Buffer *b
     bool is_read =
         read_fully_at(source->stream.descriptor, buffer_room(buffer, size), size, request.offset, &count);
     buffer->length += smaller(count, request.size);
-    return (Fetched){HEADROOM, is_read ? 0 : errno, count<request.size, count> request.size};
+    return (Fetched){.start = HEADROOM,
+                     .cause = is_read ? 0 : errno,
+                     .is_short = count<request.size, .has_grown = count> request.size};
 }
 
 /* Returns whether these are the last bytes. */

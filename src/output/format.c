@@ -7,8 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static int compare_labels(const void *one, const void *other) { return strcmp(one, other); }
-
 void output_format_add_label(OutputFormat *form, Text name, const char *format, ...) {
     char made[1024];
     va_list arguments;
@@ -19,11 +17,11 @@ void output_format_add_label(OutputFormat *form, Text name, const char *format, 
     buffer_print(&label, "%.*s%s", (int)name.length, name.length ? name.bytes : "", name.length ? "" : made);
     /* A header may repeat a name, but a JSON reader would keep only one of the two values. */
     bool must_differ = name.length == 0 || form->kind == TO_JSONL;
-    while (must_differ && tfind(label.bytes, &form->label_tree, compare_labels))
+    while (must_differ && tfind(label.bytes, &form->label_tree, compare_strings))
         buffer_print(&label, "_%zu", form->labels.count + 1);
     Text kept = arena_copy(&form->arena, buffer_text(&label));
     ARRAY_PUSH(form->labels, kept);
-    if (!tsearch(kept.bytes, &form->label_tree, compare_labels)) fail_for_memory();
+    if (!tsearch(kept.bytes, &form->label_tree, compare_strings)) fail_for_memory();
     buffer_free(&label);
 }
 
@@ -51,7 +49,7 @@ void output_format_complete(OutputFormat *form, Buffer *header) {
 }
 
 void output_format_free(OutputFormat *form) {
-    while (form->label_tree) tdelete(*(char **)form->label_tree, &form->label_tree, compare_labels);
+    while (form->label_tree) tdelete(*(char **)form->label_tree, &form->label_tree, compare_strings);
     ARRAY_FREE(form->labels);
     arena_free(&form->arena);
 }

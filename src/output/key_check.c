@@ -15,12 +15,10 @@ bool key_needs_check(Text key) {
     return false;
 }
 
-static int compare_printed(const void *one, const void *other) { return strcmp(one, other); }
-
 static void forget_all(KeyCheck *check) {
     while (check->tree) {
         char *printed = *(char **)check->tree;
-        tdelete(printed, &check->tree, compare_printed);
+        tdelete(printed, &check->tree, compare_strings);
         free(printed);
     }
 }
@@ -46,11 +44,10 @@ void key_check_add(KeyCheck *check, Text key, bool is_sorted) {
     bool is_kept = plain < key.length || !is_sorted;
     if (!is_kept && !check->tree) return;
     const char *printed = print_key(&check->printed, key);
-    if (tfind(printed, &check->tree, compare_printed)) {
+    if (tfind(printed, &check->tree, compare_strings)) {
         fail(STATUS_FAILED,
              "two different keys would both be written \"%s\", since one holds a tab or a line end where the "
-             "other "
-             "has a backslash (--to csv and --to jsonl keep them apart)",
+             "other has a backslash (--to csv and --to jsonl keep them apart)",
              shown(text_of(printed)).string);
     }
     if (!is_kept) return;
@@ -59,7 +56,7 @@ void key_check_add(KeyCheck *check, Text key, bool is_sorted) {
         if (key.bytes) buffer_append(&check->prefix, (Text){key.bytes, plain});
     }
     size_t size = check->printed.length + 1;
-    if (!tsearch(memcpy(allocate(size), printed, size), &check->tree, compare_printed)) fail_for_memory();
+    if (!tsearch(memcpy(allocate(size), printed, size), &check->tree, compare_strings)) fail_for_memory();
 }
 
 void key_check_free(KeyCheck *check) {

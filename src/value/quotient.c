@@ -101,8 +101,8 @@ typedef struct {
     bool negative;
 } Digits;
 
-/* Long division, to one digit past the last that is printed of the quotient, or of its root if `degree` is 2.
- */
+/* Long division, to one digit past the last that is printed of the quotient, or of its root if `degree`
+ * is 2. */
 static void divide(const Quotient *quotient, int precision, int degree, Digits *out) {
     SumDigits sum;
     sum_to_digits(&quotient->sum, &sum);

@@ -191,6 +191,11 @@ ParseError read_number(Text text, DecimalMark mark, Value *value) {
     return is_suspect && is_spelled_with(text, ',') ? PARSE_WHICH_MARK : error;
 }
 
+bool read_with_either_mark(Text text, Value *value) {
+    return read_plain_number(text, '.', value) || read_with_mark(text, '.', value) == PARSE_OK ||
+           read_with_mark(text, ',', value) == PARSE_OK;
+}
+
 DecimalMark mark_shown_by(Text text) {
     if (find_either(text.bytes, text_end(text), '.', ',') == text_end(text)) return MARK_UNSETTLED;
     bool with_point = is_spelled_with(text, '.');

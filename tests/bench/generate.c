@@ -226,6 +226,29 @@ static void events(Maker *maker) {
            request.client.text, request.path.text, request.agent, price(maker, request.bytes).text);
 }
 
+static void wide_events(Maker *maker) {
+    printf("{\"host\":\"%s\"", ticker(below(maker, maker->keys)).text);
+    for (uint64_t field = 0; field < 40; field++) {
+        if (field % 8 == 7 && below(maker, 2)) continue;
+        printf(field % 4 ? ",\"metric_%" PRIu64 "\":%s" : ",\"label_%" PRIu64 "\":\"%s\"", field,
+               field % 4 ? price(maker, field).text : ticker(below(maker, 5000)).text);
+    }
+    puts("}");
+}
+
+static void bars(Maker *maker) {
+    printf("%s,%" PRIu64, ticker(key_of(maker)).text, 1500000000 + 60 * step_of(maker));
+    for (int column = 0; column < 4; column++) printf(",%s", price(maker, key_of(maker)).text);
+    putchar('\n');
+}
+
+static void sessions(Maker *maker) {
+    uint64_t bits = scramble(skewed(maker, maker->keys) + 1);
+    printf("%08" PRIx64 "-%04" PRIx64 "-4%03" PRIx64 "-a%03" PRIx64 "-%012" PRIx64 ",%s\n", bits >> 32,
+           bits >> 16 & 0xFFFF, bits >> 4 & 0xFFF, bits & 0xFFF, scramble(bits) >> 16,
+           price(maker, bits).text);
+}
+
 typedef struct {
     const char *name;
     void (*write_row)(Maker *maker);
@@ -273,6 +296,9 @@ int main(int count, char **arguments) {
         {"versions", versions, true},
         {"access", access_log, false},
         {"events", events, false},
+        {"wide-events", wide_events, false},
+        {"bars", bars, false},
+        {"sessions", sessions, false},
     };
     for (size_t i = 0; count == 5 && i < sizeof shapes / sizeof *shapes; i++) {
         if (strcmp(arguments[1], shapes[i].name) != 0) continue;

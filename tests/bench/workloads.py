@@ -118,6 +118,9 @@ FAULTY = (
     "csv(ignore_errors=True, k=pl.Categorical, t=pl.Date, v=pl.Float64).drop_nulls()",
 )
 TICKS = (table("k VARCHAR,t DATE,c TIME,v DOUBLE"), "csv(k=pl.Categorical, t=pl.Date, c=pl.Time, v=pl.Float64)")
+BARS = ("bars", 4 * MILLION, 500)
+BAR_TABLE = table("k VARCHAR,t BIGINT,o DOUBLE,h DOUBLE,l DOUBLE,c DOUBLE")
+POLARS_BARS = "csv(k=pl.Categorical, t=pl.Int64, **dict.fromkeys('ohlc', pl.Float64))"
 PLAIN_SMA = sma(PRICES)
 
 
@@ -128,6 +131,13 @@ def with_flags(workload: Workload, flags: str, **changes) -> Workload:
 WIDE = {
     "sma-wide-export": sma(("export", 2 * MILLION, 1000), sources=EXPORT),
     "sma-date-and-clock": with_flags(sma(("ticks", 5 * MILLION, 200), sources=TICKS, times="t,c"), "-k 1 -t 2,3 -v 4"),
+    "sma-epochs-four-values": Workload(
+        BARS,
+        "sma -w 20 -k 1 -t 2 -v 3,4,5,6",
+        f"SELECT k, t, {', '.join(f'avg({v}) OVER w' for v in 'ohlc')} FROM {BAR_TABLE}"
+        " WINDOW w AS (PARTITION BY k ORDER BY t ROWS 19 PRECEDING) ORDER BY k, t",
+        f"{POLARS_BARS}.sort('k', 't').with_columns(pl.col(*'ohlc').rolling_mean(20, min_samples=1).over('k'))",
+    ),
     "sma-two-rows-a-key": sma(("prices-shuffled", 5 * MILLION, 2_500_000)),
     "sma-window-200": sma(PRICES, (200,)),
     "sma-window-100000": sma(SERIES, (100_000,), kind="Datetime('ms')"),
@@ -153,6 +163,13 @@ WIDE = {
     "mean-mixed-scales": keyed_mean("mixed-scales", 10 * MILLION, 400),
     "mean-17-digits": bare("mean", "doubles", 10 * MILLION),
     "mean-long-keys": keyed_mean("addresses", 5 * MILLION, 200_000),
+    "mean-uuid-keys": keyed_mean("sessions", 5 * MILLION, MILLION),
+    "mean-four-values": Workload(
+        BARS,
+        "mean -k 1 -v 3,4,5,6",
+        f"SELECT k, avg(o), avg(h), avg(l), avg(c) FROM {BAR_TABLE} GROUP BY k ORDER BY k",
+        f"{POLARS_BARS}.group_by('k').agg(pl.col(*'ohlc').mean()).sort('k')",
+    ),
     "mean-two-rows-a-key": keyed_mean("readings", 5 * MILLION, 3 * MILLION),
     "mean-hot-key": keyed_mean("hot-readings", 20 * MILLION, 100_000),
     "mean-composite-key": Workload(
@@ -209,10 +226,11 @@ def grouped(data: tuple[str, int, int], aggregates: str, sql: str, polars: list[
     )
 
 
-def percentiles(data: tuple[str, int, int]) -> Workload:
-    ranks = [0.5, 0.95, 0.99]
+def percentiles(data: tuple[str, int, int], percents=(50, 95, 99)) -> Workload:
+    ranks = [percent / 100 for percent in percents]
     sql = ", ".join(f"quantile_cont(v, {ranks})[{n + 1}]" for n in range(len(ranks)))
-    return grouped(data, "median,p95,p99", sql, [f"quantile({rank}, 'linear')" for rank in ranks])
+    names = ",".join(f"p{percent}" for percent in percents)
+    return grouped(data, names, sql, [f"quantile({rank}, 'linear')" for rank in ranks])
 
 
 ACCESS = table(
@@ -245,6 +263,10 @@ ANALYSIS = {
     "moving-median-250": moving(
         "-w 250 -a median", ["median(v)"], ["rolling_median(250, min_samples=1)"], "ROWS 249 PRECEDING"
     ),
+    "moving-median-20001": replace(
+        moving("-w 20001 -a median", ["median(v)"], ["rolling_median(20001, min_samples=1)"], "ROWS 20000 PRECEDING"),
+        data=("prices-daily", 3 * MILLION, 20),
+    ),
     "moving-ema": moving("-w 20 -a ema", [], ["ewm_mean(span=20, adjust=False)"]),
     "moving-centred": moving(
         "-w 21 --center",
@@ -258,6 +280,8 @@ ANALYSIS = {
     "percentiles": percentiles(READINGS),
     "percentiles-many-keys": percentiles(("readings", 5 * MILLION, 500_000)),
     "percentiles-hot-key": percentiles(("hot-readings", 10 * MILLION, 100_000)),
+    "percentiles-one-key": percentiles(("readings", 10 * MILLION, 1)),
+    "percentiles-nineteen": percentiles(READINGS, range(5, 100, 5)),
     "distinct": grouped(READINGS, "distinct", "count(DISTINCT v)", ["n_unique()"]),
     "monthly-bars": Workload(
         PRICES,
@@ -294,6 +318,13 @@ ANALYSIS = {
         f" avg((s >= 500)::INT) e FROM {ACCESS} GROUP BY h) ORDER BY h",
         f"{POLARS_ACCESS}.group_by(pl.col('t').str.to_datetime('[%d/%b/%Y:%H:%M:%S').dt.truncate('1h'))"
         ".agg((pl.col('s') >= 500).mean()).sort('t').with_columns(pl.col('t').dt.strftime('%Y-%m-%dT%H:%M+00:00'))",
+    ),
+    "json-wide": Workload(
+        ("wide-events", MILLION // 2, 1000),
+        "mean -k host -v metric_21",
+        "SELECT host, avg(metric_21) FROM read_ndjson('{i}', columns={host:'VARCHAR', metric_21:'DOUBLE'})"
+        " GROUP BY host ORDER BY host",
+        "pl.scan_ndjson('{i}', schema=dict(host=pl.String, metric_21=pl.Float64)).group_by('host').mean().sort('host')",
     ),
     "json-routes": Workload(
         ("events", 2 * MILLION, 100_000),

@@ -134,8 +134,8 @@ static void check_parts(Trial *trial) {
     assert_int_equal(size, expected_size);
 }
 
-/* NIST's Statistical Reference Datasets NumAcc2, 3 and 4: a value, and 500 pairs a tenth to each side of it.
- */
+/* NIST's Statistical Reference Datasets NumAcc2, 3 and 4: a value, and 500 pairs a tenth to each side
+ * of it. */
 TEST(the_certified_deviations_come_out_whole) {
     static const char *const wholes[] = {"1", "1000000", "10000000"};
     Scratch scratch;

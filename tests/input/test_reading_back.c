@@ -1,5 +1,5 @@
-/* A table in any dress reads back as itself or asks, and never as something else; and no line of it vanishes.
- */
+/* A table in any dress reads back as itself or asks, and never as something else; and no line of
+ * it vanishes. */
 
 #include "dress.h"
 

@@ -73,8 +73,8 @@ static inline uint64_t load_word(const void *bytes) {
 }
 static inline void store_word(void *bytes, uint64_t word) { memcpy(bytes, &word, sizeof word); }
 
-/* Keeps the compiler from copying a number with one vector load, which stalls if its halves were just stored.
- */
+/* Keeps the compiler from copying a number with one vector load, which stalls if its halves were
+ * just stored. */
 static inline Int128 by_halves(Int128 number) {
     __asm__("" : "+r"(number));
     return number;

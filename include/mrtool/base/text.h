@@ -76,6 +76,9 @@ static inline Text text_split(Text *rest, char separator) {
     return piece;
 }
 
+/* strcmp() for tsearch(). */
+int compare_strings(const void *one, const void *other);
+
 bool text_equal_ignoring_case(Text left, Text right);
 
 /* The list ends with NULL. */

@@ -1,6 +1,6 @@
 /* Operator: what the engine's three ways to group rows have in common. Each worker has a *collector*, which
- * leaves sorted runs in the store, and later a *reducer*, which turns slices of the merged runs into output.
- */
+ * leaves sorted runs in the store, and later a *reducer*, which turns slices of the merged runs
+ * into output. */
 #ifndef MRTOOL_ENGINE_OPERATOR_H
 #define MRTOOL_ENGINE_OPERATOR_H
 
@@ -43,7 +43,7 @@ struct Operator {
     void (*seal)(Engine *engine);
     Collector *(*new_collector)(Engine *engine);
 
-    /* How many bytes it may take to work on a row's entry. */
+    /* Optional: how many more bytes than its entry it takes to work on a row. */
     size_t (*row_cost)(const Query *query, const Schema *schema);
     void *(*new_reducer)(Engine *engine, const OutputFormat *format);
     /* Passes through the task's ordered section. */

@@ -1,6 +1,6 @@
 /* Stream: the bytes of one file or pipe, decompressed if its name says so, and converted to UTF-8 if an
- * encoding is named. A fault ends the stream and is kept, so that what came before it can be reported first.
- */
+ * encoding is named. A fault ends the stream and is kept, so that what came before it can be
+ * reported first. */
 #ifndef MRTOOL_INPUT_STREAM_H
 #define MRTOOL_INPUT_STREAM_H
 

@@ -39,4 +39,7 @@ void escape_for_log(Buffer *out, Text text);
 /* Character data, with controls shown as for a terminal. */
 void escape_for_xml(Buffer *out, Text text);
 
+/* Appends a blank and a word, quoted for a shell and a crontab. */
+void append_shell_word(Buffer *out, Text word);
+
 #endif

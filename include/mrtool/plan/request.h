@@ -33,8 +33,8 @@ typedef struct {
     bool keeps_missing; /* wants rows whose values are missing too */
 } Roles;
 
-/* The columns that a flag lists, padded. `is_given` with none is "none", or for values and kept ones "all".
- */
+/* The columns that a flag lists, padded. `is_given` with none is "none", or for values and kept
+ * ones "all". */
 typedef struct {
     bool is_given;
     Texts selectors;

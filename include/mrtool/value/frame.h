@@ -28,8 +28,8 @@ bool frame_read(Text text, Frame *frame);
 
 static inline bool frame_is_timed(const Frame *frame) { return frame->unit >= FRAME_ELAPSED; }
 
-/* The same time of day so many months before, on the month's last day if it has no such day. 0 before year 1.
- */
+/* The same time of day so many months before, on the month's last day if it has no such day. 0 before
+ * year 1. */
 int64_t months_earlier(int64_t microseconds, int64_t months);
 
 #endif

@@ -88,6 +88,9 @@ HOT_INLINE bool read_printed_double(Text text, char mark, Value *value) {
 /* Any spelling. */
 ParseError read_number(Text text, DecimalMark mark, Value *value);
 
+/* With a decimal point if that can be, else with a comma. */
+bool read_with_either_mark(Text text, Value *value);
+
 static inline bool has_percent_sign(Text number) {
     return find_either(number.bytes, text_end(number), '%', '%') < text_end(number);
 }

@@ -29,11 +29,6 @@ typedef struct {
     SortEntry compacted;
 } GroupReducer;
 
-static size_t row_cost(const Query *query, const Schema *schema) {
-    (void)query, (void)schema;
-    return 0;
-}
-
 static void *new_reducer(Engine *engine, const OutputFormat *format) {
     (void)format;
     const Schema *schema = &engine->stats.schema;
@@ -201,7 +196,6 @@ static SliceGroup compact(void *state, SliceGroup group) {
 const Operator aggregate_operator = {.start = groups_start,
                                      .seal = groups_seal,
                                      .new_collector = new_group_collector,
-                                     .row_cost = row_cost,
                                      .new_reducer = new_reducer,
                                      .reduce = reduce,
                                      .compact = compact,

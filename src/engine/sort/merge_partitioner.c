@@ -51,8 +51,8 @@ void merge_partitioner_free(MergePartitioner *partitioner) {
 }
 
 /* Adds a cut of each run's current page to those that are listed, and makes them. Of rows that tie with the
- * bound, those of runs before `cursor` come before it; without a cursor, the cut is before the bound's key.
- */
+ * bound, those of runs before `cursor` come before it; without a cursor, the cut is before the
+ * bound's key. */
 static void cut_runs(MergePartitioner *partitioner, const Position *bound, const RunCursor *cursor,
                      PageRanges *ranges) {
     for (size_t i = 0; i < partitioner->heap_count; i++) {

@@ -45,8 +45,8 @@ static void reverse(SortEntry *entries, size_t count) {
 }
 
 /* Each entry's place is the number of those below it. That is quadratic, but has no branch to mispredict. A
- * key is the top bits of the distance from the least prefix, and then the index, which keeps ties in order.
- */
+ * key is the top bits of the distance from the least prefix, and then the index, which keeps ties
+ * in order. */
 HOT_INLINE void sort_by_ranking(SortEntry *entries, size_t count, SortEntry *scratch, uint64_t least,
                                 unsigned range_bits) {
     enum { LANES = 16, KEPT_BITS = 31 - RANKING_BITS };

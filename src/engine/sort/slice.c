@@ -10,7 +10,7 @@ static void fetch_stretch(const PageRange *range, const void *bytes, size_t size
         prefetch((const char *)bytes + at);
 }
 
-/* PageRanges are short and will be visited out of order, so the processor cannot foresee the reads. */
+/* Ranges are short and will be visited out of order, so the processor cannot foresee the reads. */
 static void fetch_range(const PageRange *range) {
     const Page *page = range->page;
     fetch_stretch(range, page_groups(page), page->group_count * sizeof(Group));
@@ -36,7 +36,7 @@ static void reserve_order(Slice *slice, size_t count) {
     ARRAY_RESERVE(slice->scratch, count);
 }
 
-/* The sorts that follow are stable, so listing the groups_in_pages run by run is what settles ties. */
+/* The sorts that follow are stable, so listing the groups run by run is what settles ties. */
 static size_t list_group_ranges(Slice *slice) {
     size_t count = slice->ranges.count, row_count = 0;
     reserve_order(slice, count);

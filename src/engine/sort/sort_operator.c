@@ -20,11 +20,6 @@ static Collector *new_collector(Engine *engine) {
     return new_row_collector(engine, codec_for_sorting(engine->query->is_reversed));
 }
 
-static size_t row_cost(const Query *query, const Schema *schema) {
-    (void)query, (void)schema;
-    return 0;
-}
-
 static void *new_reducer(Engine *engine, const OutputFormat *format) {
     (void)format;
     SortReducer *reducer = allocate(sizeof *reducer);
@@ -144,7 +139,6 @@ const Operator sort_operator = {.orders_ties = true,
                                 .start = top_rows_start,
                                 .seal = top_rows_seal,
                                 .new_collector = new_collector,
-                                .row_cost = row_cost,
                                 .new_reducer = new_reducer,
                                 .reduce = reduce,
                                 .free_reducer = free_reducer};

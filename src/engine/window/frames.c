@@ -16,8 +16,8 @@ static inline int64_t reading_of(const Frame *frame, const Timestamp *instant) {
     return frame->unit == FRAME_ELAPSED ? instant->microseconds : timestamp_local(instant);
 }
 
-/* How an instant lies to a bound that has `nanoseconds` after its microseconds: negative, zero or positive.
- */
+/* How an instant lies to a bound that has `nanoseconds` after its microseconds: negative, zero
+ * or positive. */
 static inline int compare_to_bound(const Frame *frame, const Timestamp *instant, int64_t bound,
                                    uint32_t nanoseconds) {
     return timestamp_compare(&(Timestamp){reading_of(frame, instant), instant->nanoseconds, 0},

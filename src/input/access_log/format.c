@@ -69,7 +69,8 @@ static void start(Cursor *cursor) {
         int32_t index = field->index == FIELD_OF_FILE_NAME ? LOG_CLIENT : field->index;
         if (index == FIELD_BY_NAME)
             index = text_equal_ignoring_case(field->name, text_of(extra_names[0])) ? LOG_QUERY : LOG_PROTOCOL;
-        state->needs_request |= index < 0 || index == LOG_METHOD || index == LOG_PATH || index >= LOG_QUERY;
+        state->needs_request |=
+            index <= LOG_PATH - LOG_REFERER || index == LOG_METHOD || index == LOG_PATH || index >= LOG_QUERY;
         ARRAY_PUSH(state->indexes, index);
     }
 }

@@ -1,6 +1,7 @@
 #include "mrtool/input/delimited/fields.h"
 
 #include "mrtool/input/delimited/non_records.h"
+#include "mrtool/input/delimited/records.h"
 #include "mrtool/input/read/convert.h"
 
 /* The text and its index stay in the first-level cache. */
@@ -37,74 +38,6 @@ static bool advance_window(Cursor *cursor) {
     return true;
 }
 
-/* Only its emptiness or a status is asked about, so quotes can simply be shaved off. */
-static Text bare_field(const Scanner *scanner, size_t field) {
-    Text text = marked_text(scanner->window.bytes, scanner->marks.items + field);
-    while (text.length && is_space(text_end(text)[-1])) text.length--;
-    text = text_trimmed(text);
-    bool is_quoted =
-        scanner->has_quotes && text.length >= 2 && text.bytes[0] == '"' && text_end(text)[-1] == '"';
-    return is_quoted ? (Text){text.bytes + 1, text.length - 2} : text;
-}
-
-static bool ends_in_status(const Cursor *cursor, size_t record, size_t width) {
-    const Scanner *scanner = &((const Delimited *)cursor->state)->scanner;
-    return cursor->layout->width_rule == WIDTH_FREE_BEFORE_STATUS &&
-           is_http_status(bare_field(scanner, scanner->firsts.items[record] + width - 1));
-}
-
-size_t delimited_width(const Cursor *cursor, size_t record) {
-    const Syntax *syntax = &cursor->layout->syntax;
-    const Scanner *scanner = &((const Delimited *)cursor->state)->scanner;
-    size_t width = scanner_width(scanner, record), filled = width;
-    if (width == syntax->width && !syntax->has_spare_columns) return width;
-    while (filled > 1 && bare_field(scanner, scanner->firsts.items[record] + filled - 1).length == 0)
-        filled--;
-    return ends_in_status(cursor, record, filled) ? filled : larger(filled, smaller(width, syntax->width));
-}
-
-static bool is_comment(const Cursor *cursor, size_t record, Text line) {
-    const Syntax *syntax = &cursor->layout->syntax;
-    return may_start_filler(line.bytes[0]) &&
-           line_is_comment(syntax, line, delimited_width(cursor, record) == syntax->width);
-}
-
-/* FAULT_WIDTH if it is harmless. */
-static DelimitedFault comment_fault(const Syntax *syntax, Text line) {
-    Text fields = fields_named_by(line);
-    if (fields.bytes && syntax->fields_comment.bytes && !text_equal(fields, syntax->fields_comment))
-        return FAULT_NEW_FIELDS;
-    return first_line_length(line) < line.length ? FAULT_QUOTE_IN_COMMENT : FAULT_WIDTH;
-}
-
-/* One field with no digit, and nothing but filler after it. */
-static bool is_footer(const Cursor *cursor, size_t record, Text line) {
-    const Delimited *state = cursor->state;
-    if (!cursor->layout->syntax.may_have_footer || !cursor->is_file_end ||
-        scanner_width(&state->scanner, record) > 1)
-        return false;
-    for (size_t i = 0; i < line.length; i++) {
-        if (is_digit(line.bytes[i])) return false;
-    }
-    for (Text rest = text_between(text_end(line), text_end(state->text)); (line = take_line(&rest)).length;) {
-        if (!filler_reason(line, state->scanner.dialect.separator)) return false;
-    }
-    return true;
-}
-
-SkipReason delimited_skip_reason(const Cursor *cursor, size_t record) {
-    const Syntax *syntax = &cursor->layout->syntax;
-    Text line = scanner_record(&((const Delimited *)cursor->state)->scanner, record);
-    SkipReason filler = filler_reason(line, syntax->dialect.separator);
-    if (filler) return filler;
-    for (size_t i = 0; i < syntax->passed_count; i++) {
-        if (text_equal(line_content(line), syntax->passed_lines[i])) return SKIP_HEADER;
-    }
-    if (is_comment(cursor, record, line)) return comment_fault(syntax, line) ? SKIP_NONE : SKIP_COMMENT;
-    if (syntax->has_rules && line_counts_rows(syntax, line)) return SKIP_FRAME;
-    return is_footer(cursor, record, line) ? SKIP_FOOTER : SKIP_NONE;
-}
-
 static void flag_fault(Cursor *cursor, size_t row, DelimitedFault fault) {
     Delimited *state = cursor->state;
     if (!(cursor->rows.statuses[row] & ROW_MALFORMED) || state->faults[row] < fault)
@@ -117,7 +50,7 @@ static void check_width(Cursor *cursor, size_t row) {
     Delimited *state = cursor->state;
     size_t record = cursor->rows.records[row], width = delimited_width(cursor, record);
     bool is_allowed = width == layout->syntax.width || layout->width_rule == WIDTH_FREE ||
-                      ends_in_status(cursor, record, width);
+                      delimited_ends_in_status(cursor, record, width);
     state->ends[row] = state->scanner.firsts.items[record] + (uint32_t)width;
     if (width != layout->syntax.width) rows_flag(&cursor->rows, row, ROW_UNUSUAL);
     if (!is_allowed || width < layout->least_width) flag_fault(cursor, row, FAULT_WIDTH);
@@ -150,7 +83,7 @@ static bool is_loose_number(const Cursor *cursor, size_t position, size_t field)
         if (layout->fields[i].index == (int64_t)position) return false;
     }
     const Scanner *scanner = &((const Delimited *)cursor->state)->scanner;
-    return scanner->dialect.separator == SEPARATOR_BLANKS || bare_field(scanner, field).length > 0;
+    return scanner->dialect.separator == SEPARATOR_BLANKS || delimited_bare_field(scanner, field).length > 0;
 }
 
 /* A line that is bad or passed over is one row, since its numbers might fall in two batches. This is the
@@ -209,7 +142,7 @@ static void check_quotes(Cursor *cursor) {
         const int32_t *strays = scanner->strays.items;
         if (has_breaks && cursor->layout->options->layout_from && first_line_length(record) < record.length)
             flag_fault(cursor, row, FAULT_SPANS_LINES);
-        if (has_breaks && is_comment(cursor, cursor->rows.records[row], record) &&
+        if (has_breaks && delimited_is_comment(cursor, cursor->rows.records[row], record) &&
             first_line_length(record) < record.length)
             flag_fault(cursor, row, FAULT_QUOTE_IN_COMMENT);
         for (; state->next_stray < scanner->strays.count &&
@@ -220,8 +153,8 @@ static void check_quotes(Cursor *cursor) {
     }
 }
 
-/* Most lines to pass over show by failing to convert. This finds the others, by their start or their length.
- */
+/* Most lines to pass over show by failing to convert. This finds the others, by their start or
+ * their length. */
 static void flag_unusual_lines(Cursor *cursor) {
     const Delimited *state = cursor->state;
     const Syntax *syntax = &cursor->layout->syntax;
@@ -237,7 +170,7 @@ static void flag_unusual_lines(Cursor *cursor) {
         }
         if (!is_unusual) continue;
         rows_flag(&cursor->rows, row, ROW_UNUSUAL);
-        if (line.bytes[0] == '#' && comment_fault(syntax, line) == FAULT_NEW_FIELDS)
+        if (line.bytes[0] == '#' && delimited_comment_fault(syntax, line) == FAULT_NEW_FIELDS)
             flag_fault(cursor, row, FAULT_NEW_FIELDS);
     }
 }

@@ -1,7 +1,7 @@
 /* Text in columns: CSV, TSV and the like, and columns between blanks. */
 
 #include "mrtool/base/utf8.h"
-#include "mrtool/input/delimited/fields.h"
+#include "mrtool/input/delimited/records.h"
 #include "mrtool/input/describe/phases.h"
 
 static size_t last_record_end(const Syntax *syntax, Text block) {

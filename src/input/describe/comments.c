@@ -1,6 +1,6 @@
 /* A line that starts with # or % is a comment if it is no row of the table: it is off the width, or the first
- * column otherwise holds numbers or times. Once a file opens with comments, every line with that mark is one.
- */
+ * column otherwise holds numbers or times. Once a file opens with comments, every line with that mark
+ * is one. */
 
 #include "mrtool/input/delimited/non_records.h"
 #include "mrtool/input/describe/phases.h"

@@ -60,8 +60,7 @@ static const char *words_for(ParseError cause, const Field *field, Text text) {
                "--date-order mdy";
     case PARSE_WHICH_CENTURY:
         return "could be in the 1900s or the 2000s; give the first of the hundred years that two digits "
-               "stand for, as "
-               "with --first-year 1950 or --first-year 1969";
+               "stand for, as with --first-year 1950 or --first-year 1969";
     default:
         return "could have the day or the month first; say which with --date-order dmy or --date-order mdy";
     }

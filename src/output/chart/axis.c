@@ -1,16 +1,10 @@
 #include "mrtool/output/chart/axis.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* The most steps from one end to the other, which leaves room for labels with a date and a clock time. */
 enum { STEP_LIMIT = 7 };
-
-static double absolute(double number) { return number < 0 ? -number : number; }
-
-static int64_t rounded_upward(double number) {
-    int64_t whole = (int64_t)number;
-    return whole + ((double)whole < number);
-}
 
 static Tick *add_tick(Axis *axis, double at) {
     if (at > axis->high || axis->tick_count == TICK_LIMIT) return NULL;
@@ -31,7 +25,7 @@ static Decimal round_step(double least) {
 
 static void mark_numbers(Axis *axis) {
     Decimal step = round_step((axis->high - axis->low) / (double)STEP_LIMIT);
-    for (int64_t count = rounded_upward(axis->low / decimal_to_double(step));; count++) {
+    for (int64_t count = (int64_t)ceil(axis->low / decimal_to_double(step));; count++) {
         Decimal at = {count * step.coefficient, step.exponent};
         Tick *tick = add_tick(axis, decimal_to_double(at));
         if (!tick) return;
@@ -100,7 +94,7 @@ static void mark_times(Axis *axis, AxisKind kind) {
     const int64_t step = steps[choice], first_monday = 5 * SECONDS_A_DAY;
     Parts parts = step < 60 ? PARTS_SECOND : PARTS_MINUTE;
     Tick *tick;
-    for (int64_t count = rounded_upward((axis->low - (double)first_monday) / (double)step);
+    for (int64_t count = (int64_t)ceil((axis->low - (double)first_monday) / (double)step);
          (tick = add_tick(axis, (double)(first_monday + count * step))); count++) {
         label_time(tick, kind, step >= SECONDS_A_DAY ? PARTS_DAY : parts);
     }
@@ -108,9 +102,9 @@ static void mark_times(Axis *axis, AxisKind kind) {
 
 void axis_make(Axis *axis, AxisKind kind, double low, double high) {
     /* Too narrow a range is widened until doubles can tell its ticks apart. */
-    double least_range = kind == AXIS_OF_NUMBERS ? absolute(low) * 1e-11 + 1e-290 : 2;
+    double least_range = kind == AXIS_OF_NUMBERS ? fabs(low) * 1e-11 + 1e-290 : 2;
     if (high - low < least_range) {
-        double margin = kind == AXIS_OF_NUMBERS ? absolute(low) / 100 + (absolute(low) < 1e-280) : 1;
+        double margin = kind == AXIS_OF_NUMBERS ? fabs(low) / 100 + (fabs(low) < 1e-280) : 1;
         low -= margin;
         high += margin;
     }

@@ -58,38 +58,36 @@ static void print_legend(const Chart *chart, Buffer *out) {
 
 typedef struct {
     Axis time, height;
-} Frame;
+} Axes;
 
-static double frame_x(const Frame *frame, double time) {
-    return (double)LEFT + (double)PLOT_WIDTH * axis_share(&frame->time, time);
+static double x_of(const Axes *axes, double time) {
+    return (double)LEFT + (double)PLOT_WIDTH * axis_share(&axes->time, time);
 }
-static double frame_y(const Frame *frame, double height) {
-    return (double)TITLE_HEIGHT + (double)PLOT_HEIGHT * (1 - axis_share(&frame->height, height));
+static double y_of(const Axes *axes, double height) {
+    return (double)TITLE_HEIGHT + (double)PLOT_HEIGHT * (1 - axis_share(&axes->height, height));
 }
 
-static void make_frame(Frame *frame, const Panel *panel, size_t line_count) {
+static void make_axes(Axes *axes, const Panel *panel, size_t line_count) {
     double low = panel->buckets[0].lowest.y, high = low;
     for (const Bucket *bucket = panel->buckets; bucket < panel->buckets + line_count * BUCKET_COUNT;
          bucket++) {
         if (bucket->is_used && bucket->lowest.y < low) low = bucket->lowest.y;
         if (bucket->is_used && bucket->highest.y > high) high = bucket->highest.y;
     }
-    axis_make(&frame->time, panel->axis, panel->origin, panel->last);
-    axis_make(&frame->height, AXIS_OF_NUMBERS, low - (high - low) / 20, high + (high - low) / 20);
+    axis_make(&axes->time, panel->axis, panel->origin, panel->last);
+    axis_make(&axes->height, AXIS_OF_NUMBERS, low - (high - low) / 20, high + (high - low) / 20);
 }
 
-static void print_grid(const Frame *frame, Buffer *out) {
-    for (const Tick *tick = frame->height.ticks; tick < frame->height.ticks + frame->height.tick_count;
-         tick++) {
-        buffer_print(out, "<path d=\"M%d %.1fh%d\" stroke=\"#E8E8E8\"/>\n", LEFT, frame_y(frame, tick->at),
+static void print_grid(const Axes *axes, Buffer *out) {
+    for (const Tick *tick = axes->height.ticks; tick < axes->height.ticks + axes->height.tick_count; tick++) {
+        buffer_print(out, "<path d=\"M%d %.1fh%d\" stroke=\"#E8E8E8\"/>\n", LEFT, y_of(axes, tick->at),
                      PLOT_WIDTH);
-        print_label(out, LEFT - 8, frame_y(frame, tick->at) + 4, " text-anchor=\"end\"",
-                    text_of(tick->label));
+        print_label(out, LEFT - 8, y_of(axes, tick->at) + 4, " text-anchor=\"end\"", text_of(tick->label));
     }
-    for (const Tick *tick = frame->time.ticks; tick < frame->time.ticks + frame->time.tick_count; tick++) {
-        buffer_print(out, "<path d=\"M%.1f %dv%d\" stroke=\"#E8E8E8\"/>\n", frame_x(frame, tick->at),
+    for (const Tick *tick = axes->time.ticks; tick < axes->time.ticks + axes->time.tick_count; tick++) {
+        buffer_print(out, "<path d=\"M%.1f %dv%d\" stroke=\"#E8E8E8\"/>\n", x_of(axes, tick->at),
                      TITLE_HEIGHT, PLOT_HEIGHT);
-        print_label(out, frame_x(frame, tick->at), TITLE_HEIGHT + PLOT_HEIGHT + 17,
+        print_label(out, x_of(axes, tick->at), TITLE_HEIGHT + PLOT_HEIGHT + 17,
                     " text-anchor=\"middle\" font-size=\"11\"", text_of(tick->label));
     }
     buffer_print(out,
@@ -97,11 +95,11 @@ static void print_grid(const Frame *frame, Buffer *out) {
                  LEFT, TITLE_HEIGHT, PLOT_WIDTH, PLOT_HEIGHT);
 }
 
-static void print_point(const Frame *frame, Point point, Buffer *out) {
-    buffer_print(out, "%.1f,%.1f ", frame_x(frame, point.x), frame_y(frame, point.y));
+static void print_point(const Axes *axes, Point point, Buffer *out) {
+    buffer_print(out, "%.1f,%.1f ", x_of(axes, point.x), y_of(axes, point.y));
 }
 
-static void print_line(const Frame *frame, const Bucket *buckets, size_t line, Buffer *out) {
+static void print_line(const Axes *axes, const Bucket *buckets, size_t line, Buffer *out) {
     size_t count = 0;
     Point last = {0};
     buffer_print(out, "<polyline fill=\"none\" stroke-linejoin=\"round\" points=\"");
@@ -111,13 +109,13 @@ static void print_line(const Frame *frame, const Bucket *buckets, size_t line, B
         Point first = rises ? bucket->lowest : bucket->highest;
         last = rises ? bucket->highest : bucket->lowest;
         bool is_pair = first.x != last.x || first.y != last.y;
-        print_point(frame, first, out);
-        if (is_pair) print_point(frame, last, out);
+        print_point(axes, first, out);
+        if (is_pair) print_point(axes, last, out);
         count += 1 + (size_t)is_pair;
     }
     if (count == 1)
-        buffer_print(out, "\"/>\n<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%zu\" fill=\"none",
-                     frame_x(frame, last.x), frame_y(frame, last.y), 2 + line);
+        buffer_print(out, "\"/>\n<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%zu\" fill=\"none", x_of(axes, last.x),
+                     y_of(axes, last.y), 2 + line);
     buffer_print(out, "\"");
     print_stroke(out, line);
     buffer_print(out, "/>\n");
@@ -125,13 +123,13 @@ static void print_line(const Frame *frame, const Bucket *buckets, size_t line, B
 
 static void print_panel(const Chart *chart, size_t index, Buffer *out) {
     const Panel *panel = &chart->panels[index];
-    Frame frame;
-    make_frame(&frame, panel, chart->line_count);
+    Axes axes;
+    make_axes(&axes, panel, chart->line_count);
     buffer_print(out, "<g transform=\"translate(0 %zu)\">\n", legend_height(chart) + index * PANEL_HEIGHT);
     print_label(out, LEFT, TITLE_HEIGHT - 8, " font-size=\"14\" font-weight=\"bold\"", panel->key);
-    print_grid(&frame, out);
+    print_grid(&axes, out);
     for (size_t line = 0; line < chart->line_count; line++)
-        print_line(&frame, panel->buckets + line * BUCKET_COUNT, line, out);
+        print_line(&axes, panel->buckets + line * BUCKET_COUNT, line, out);
     buffer_print(out, "</g>\n");
 }
 

@@ -2,28 +2,9 @@
 
 #include "mrtool/plan/bind/binding.h"
 
+#include "mrtool/output/escape.h"
+
 #include <inttypes.h>
-
-static bool is_safe_in_shell(Text word) {
-    for (size_t i = 0; i < word.length; i++) {
-        char byte = word.bytes[i];
-        if (!is_letter(byte) && !is_digit(byte) && !(byte & 0x80) && !strchr("-_.,:/+", byte)) return false;
-    }
-    return word.length > 0;
-}
-
-void append_shell_word(Buffer *out, Text word) {
-    const char *quote = is_safe_in_shell(word) ? "" : "'";
-    buffer_print(out, " %s", quote);
-    for (size_t i = 0; i < word.length; i++) {
-        /* Outside the quotes, \% is a plain % to the shell and to cron, where a bare one is special. */
-        if (word.bytes[i] == '\'' || word.bytes[i] == '%')
-            buffer_print(out, "'\\%c'", word.bytes[i]);
-        else
-            buffer_append_byte(out, word.bytes[i]);
-    }
-    buffer_print(out, "%s", quote);
-}
 
 static void add_flag(Buffer *out, const char *flag, Text argument) {
     buffer_print(out, " %s", flag);

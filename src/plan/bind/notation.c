@@ -1,5 +1,5 @@
-/* How the chosen fields are spelled: their kinds, the decimal mark, the order of dates, the unit of epochs.
- */
+/* How the chosen fields are spelled: their kinds, the decimal mark, the order of dates, the unit
+ * of epochs. */
 
 #include "mrtool/input/missing.h"
 #include "mrtool/plan/bind/binding.h"
@@ -23,7 +23,7 @@ static TimeUnit settle_unit(const Binding *binding, ColumnRef column) {
     for (size_t row = 0; row < binding->table->rows.count; row++) {
         Value value;
         Text text = sampled_text(binding, column, row);
-        if (read_number(text, MARK_POINT, &value) && read_number(text, MARK_COMMA, &value)) continue;
+        if (!read_with_either_mark(text, &value)) continue;
         numbers++;
         calendar += time_unit_of(value.number) == UNIT_CALENDAR;
         counts[epoch_unit_of(value.number)]++;

@@ -3,6 +3,8 @@
 #include "mrtool/base/nearest.h"
 #include "mrtool/plan/bind/binding.h"
 
+#include "mrtool/output/escape.h"
+
 static bool list_columns(Binding *binding) {
     const Table *table = binding->table;
     Error *error = binding->error;

@@ -65,8 +65,8 @@ static bool could_be_extreme(const Binding *binding, ColumnRef column) {
            holds_clock_times(binding, column);
 }
 
-/* Chooses the free column that passes the test if there is just one, and returns how many there are, up to 2.
- */
+/* Chooses the free column that passes the test if there is just one, and returns how many there are, up
+ * to 2. */
 static size_t choose_only(Binding *binding, Role role, ColumnTest *passes) {
     size_t count = 0;
     Choice choice = {.origin = BY_TYPE};

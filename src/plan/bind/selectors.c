@@ -1,5 +1,5 @@
-/* A selector is a column, COLUMN:UNIT, or a condition on one of those. A header that spells it exactly wins.
- */
+/* A selector is a column, COLUMN:UNIT, or a condition on one of those. A header that spells it
+ * exactly wins. */
 
 #include "mrtool/base/system.h"
 #include "mrtool/input/describe/names.h"

@@ -1,9 +1,9 @@
 /* RowCodec: how a row is packed into a SortEntry. The smallest form that fits is used.
  *
- * In the entry itself:  one short number and the spelling of one time; or one short text of digits and signs;
- * or a bare number of up to 17 digits that is typed as it prints. In a blob:            | each time's shape |
- * each number | the end of each text but the last | the texts |
- */
+ * The entry itself holds a short number and the spelling of one time; or a short text of digits and signs; or
+ * a bare number of up to 17 digits that is typed as it prints. Any other row goes in a blob:
+ *
+ *     | each time's shape | each number | the end of each text but the last | the texts | */
 #ifndef MRTOOL_ENGINE_SORT_ROW_CODEC_H
 #define MRTOOL_ENGINE_SORT_ROW_CODEC_H
 

@@ -25,19 +25,8 @@ typedef struct {
     uint8_t faults[BATCH_ROWS];
 } Delimited;
 
-static inline bool is_http_status(Text text) {
-    return text.length == 3 && text.bytes[0] >= '1' && text.bytes[0] <= '5' && is_digit(text.bytes[1]) &&
-           is_digit(text.bytes[2]);
-}
-
 void delimited_start(Cursor *cursor);
 bool delimited_next(Cursor *cursor);
-
-/* The number of fields in a record, less those at its end that are empty and may be ignored. */
-size_t delimited_width(const Cursor *cursor, size_t record);
-
-/* Why a record of the window is none. */
-SkipReason delimited_skip_reason(const Cursor *cursor, size_t record);
 
 Text delimited_all_fields(Cursor *cursor, size_t row);
 

@@ -8,8 +8,8 @@
 /* A text as a table of fields, without its blank lines and rules. */
 SampleRows sample_split(Text text, Dialect dialect, Arena *arena);
 
-/* The width that most rows have, among those of at least `least` fields, and how strongly they agree on it.
- */
+/* The width that most rows have, among those of at least `least` fields, and how strongly they agree
+ * on it. */
 size_t commonest_width(SampleRows rows, size_t least, size_t *score);
 
 typedef struct {

@@ -64,12 +64,14 @@ bool bind_flags(Binding *binding);
 /* roles.c */
 bool guess_roles(Binding *binding);
 
-/* evidence.c: what the sample says of a guess. */
+/* evidence.c: what the sample shows. */
 bool holds_calendar_digits(const Binding *binding, ColumnRef column);
 bool holds_times(const Binding *binding, ColumnRef column);
 bool is_log_with_status(const Binding *binding);
 bool log_varies_in_width(const Binding *binding);
 bool holds_loose_numbers(const Binding *binding);
+
+/* vetting.c */
 
 /* Whether the columns that were chosen by position are what their roles need. May drop a key that only
  * numbers the rows. */
@@ -95,8 +97,5 @@ void settle_notation(const Binding *binding, const ColumnRef *columns);
 
 /* explain.c */
 void explain_layout(const Binding *binding, const Head *head, Buffer *out);
-
-/* Appends a blank and a word, quoted for a shell and a crontab. */
-void append_shell_word(Buffer *out, Text word);
 
 #endif
