@@ -54,5 +54,6 @@ HOT_FUNCTION static void slide(void *state, const Slide *rows) {
 const Function ema_function = {.name = "ema",
                                .reads = READS_NUMBERS,
                                .needs_row_frames = true,
+                               .remembers = true,
                                .window_size = sizeof(Ema),
                                .slide = slide};

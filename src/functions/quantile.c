@@ -134,7 +134,24 @@ static inline void leave(void *state, const Slide *slide, const Decimal *number)
     take_out(moving, place % 2, place / 2);
 }
 
-static inline void report(void *state, const Slide *slide, Result *result) {
+/* The new value takes the old one's place, or that of the other heap's top, which then does. So the heaps
+ * keep their sizes. */
+HOT_INLINE bool replace(void *state, const Decimal *leaving, const Decimal *entering) {
+    (void)leaving;
+    MovingQuantile *moving = state;
+    size_t place = member_of(moving, moving->left++)->place, side = place % 2, other = 1 - side;
+    uint64_t order = number_order(entering);
+    Node node = {side == LOWER ? ~order : order, moving->entered++}, crossed = {~node.order, node.sequence};
+    member_of(moving, node.sequence)->number = *entering;
+    if (moving->heaps[other].count && is_above(moving, other, moving->heaps[other].items[0], crossed)) {
+        node = (Node){~moving->heaps[other].items[0].order, moving->heaps[other].items[0].sequence};
+        settle(moving, other, 0, crossed);
+    }
+    settle(moving, side, place / 2, node);
+    return true;
+}
+
+HOT_INLINE void report(void *state, const Slide *slide, Result *result) {
     MovingQuantile *moving = state;
     uint64_t count = moving->entered - moving->left;
     result->type = RESULT_ABSENT;
@@ -154,7 +171,7 @@ static inline void report(void *state, const Slide *slide, Result *result) {
 }
 
 HOT_FUNCTION static void slide(void *state, const Slide *rows) {
-    slide_each(state, rows, (WindowSteps){clear, enter, leave, report, NULL});
+    slide_each(state, rows, (WindowSteps){clear, enter, leave, report, replace});
 }
 
 static void free_window(void *state) {

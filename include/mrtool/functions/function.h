@@ -60,7 +60,7 @@ typedef struct {
     const Value *values;
     const Text *texts; /* if the function reads text; only these rows' are valid */
     size_t mask;
-    RowRange before; /* the window of the row before */
+    RowRange before; /* the window that the state holds */
     const RowRange *ranges;
     size_t count;
     Result *results; /* `stride` apart */
@@ -81,6 +81,7 @@ struct Function {
 
     /* Over a window, if there is a `slide`. */
     bool needs_row_frames; /* that end at the row itself */
+    bool remembers;        /* its result depends on rows that have left the window */
     size_t window_size;    /* a new state is all zeros */
     void (*slide)(void *state, const Slide *slide);
     void (*free_window)(void *state); /* optional */

@@ -50,12 +50,17 @@ static void *grown(void *ring, size_t capacity, size_t item_size) {
 }
 
 /* No row leaves a window of all rows, so that needs none of those that it has passed. */
-static void make_room(Series *series, uint64_t end) {
+static uint64_t oldest_needed(const Series *series) {
     uint64_t oldest = series->done;
     for (size_t i = 0; i < series->query->frames.count; i++) {
         if (series->query->frames.items[i].unit != FRAME_ALL)
             oldest = smaller(oldest, series->windows[i].start);
     }
+    return oldest;
+}
+
+static void make_room(Series *series, uint64_t end) {
+    uint64_t oldest = oldest_needed(series);
     for (size_t capacity; (capacity = series->capacity) < end - oldest;
          series->capacity = larger(2 * capacity, 4)) {
         for (size_t i = 0; i < series->value_count; i++) {
@@ -152,7 +157,7 @@ static void slide_cells(Series *series, size_t count, Result *results, Arena *ar
                                series->values[value],
                                series->texts[value],
                                series->capacity - 1,
-                               series->windows[frame],
+                               series->are_states_stale ? (RowRange){0} : series->windows[frame],
                                series->ranges + frame * most,
                                count,
                                results + cell,
@@ -162,6 +167,7 @@ static void slide_cells(Series *series, size_t count, Result *results, Arena *ar
             }
         }
     }
+    series->are_states_stale = false;
 }
 
 static void hide_partial_windows(const Series *series, const RowRange *keys, size_t count, DoneRow *rows,
@@ -212,6 +218,61 @@ size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *result
     series->group = rows[count - 1].group;
     series->done += count;
     return count;
+}
+
+bool series_can_hand_over(const Series *series, const Slice *slice) {
+    const Query *query = series->query;
+    /* Spans of time are then found twice, which two threads do not make up for. */
+    if (query->budget.threads <= (series->is_timed ? 2U : 1U)) return false;
+    bool needs_earlier_rows = query->is_centered;
+    for (size_t i = 0; i < query->calls.count; i++)
+        needs_earlier_rows |= query->calls.items[i].function->remembers;
+    for (size_t i = 0; i < query->frames.count; i++)
+        needs_earlier_rows |= query->frames.items[i].unit == FRAME_ALL;
+    return !needs_earlier_rows && 4 * (series->done - oldest_needed(series)) <= slice->rows.count;
+}
+
+static void copy_windows(Series *series, const Series *from) {
+    series->loaded = series->done = from->done;
+    series->key_start = from->key_start;
+    series->are_states_stale = true;
+    memcpy(series->windows, from->windows, series->query->frames.count * sizeof(RowRange));
+    make_room(series, series->done);
+    for (uint64_t row = oldest_needed(series); row < series->done; row++) {
+        size_t place = row & (series->capacity - 1), source = row & (from->capacity - 1);
+        for (size_t i = 0; i < series->value_count; i++) series->values[i][place] = from->values[i][source];
+        if (series->is_timed) series->instants[place] = from->instants[source];
+    }
+}
+
+/* Windows of rows need only the slice's last few. */
+static void jump_near_end(Series *series) {
+    const Query *query = series->query;
+    uint64_t longest = 0;
+    for (size_t i = 0; i < query->frames.count; i++)
+        longest = larger(longest, (uint64_t)query->frames.items[i].length);
+    if (longest >= series->slice->rows.count) return;
+    series->loaded = series->done = series_available(series) - longest;
+    for (size_t i = 0; i < query->frames.count; i++)
+        series->windows[i] = (RowRange){series->done, series->done};
+}
+
+void series_hand_over(Series *series, const Slice *slice, Series *other) {
+    copy_windows(other, series);
+    series_enter_slice(series, slice);
+    if (!series->is_timed) jump_near_end(series);
+    RowRange keys[ROWS_AT_ONCE];
+    for (size_t i = 0; i < ROWS_AT_ONCE; i++) keys[i] = (RowRange){series->key_start, series->key_end};
+    for (size_t count; (count = smaller(rows_at_once(series), series_available(series) - series->done));
+         series->done += count) {
+        series_load(series, series->done + count);
+        for (size_t i = 0; i < series->query->frames.count; i++) {
+            find_windows(series, &series->query->frames.items[i], series->windows[i], keys, count,
+                         series->ranges);
+            series->windows[i] = series->ranges[count - 1];
+        }
+    }
+    series->are_states_stale = true;
 }
 
 void series_leave_slice(Series *series) {

@@ -1,5 +1,7 @@
 /* The window operator. A slice of whole keys is worked out and printed by one worker alone. The slices of one
- * large key pass through a shared series in turn, which is brief, and are then printed in parallel. */
+ * large key pass through a shared series in turn. That hands the worker the rows in its windows to start
+ * from; or where those are not enough or too many, it works the slice out itself, and only the printing is in
+ * parallel. */
 
 #include "mrtool/engine/sort/row_collector.h"
 #include "mrtool/engine/window/row_printer.h"
@@ -100,11 +102,10 @@ static void print_rows(WindowReducer *self, const Reduction *reduction, LastRows
 
 /* Works out the slice's rows in the series of `owner`, and prints them whenever `most` have gathered. */
 static void work_out(WindowReducer *self, WindowReducer *owner, const Reduction *reduction, size_t most) {
-    const Schema *schema = &self->engine->stats.schema;
     const Slice *slice = reduction->slice;
     Series *series = &owner->series;
     LastRows *last = self->engine->query->last ? &owner->last : NULL;
-    if (schema->lacks_key && schema->counts[ROLE_TIME]) refuse_repeated_times(&owner->last_entry, slice);
+
     series_enter_slice(series, slice);
     most = clamped(series_available(series) - series->done, 1, most);
     ARRAY_RESERVE(self->rows, most);
@@ -123,12 +124,19 @@ static void work_out(WindowReducer *self, WindowReducer *owner, const Reduction 
 }
 
 static void reduce(const Reduction *reduction) {
-    WindowReducer *self = reduction->own;
-    bool is_partial = slice_is_partial(reduction->slice);
+    WindowReducer *self = reduction->own, *carried = reduction->carried;
+    const Schema *schema = &self->engine->stats.schema;
+    const Slice *slice = reduction->slice;
     pipeline_enter_order(reduction->task);
-    if (is_partial) work_out(self, reduction->carried, reduction, self->capacity);
+    if (schema->lacks_key && schema->counts[ROLE_TIME]) refuse_repeated_times(&carried->last_entry, slice);
+    bool is_carried = slice_is_partial(slice) &&
+                      (self->engine->query->last || !series_can_hand_over(&carried->series, slice));
+    if (is_carried)
+        work_out(self, carried, reduction, self->capacity);
+    else if (slice_is_partial(slice))
+        series_hand_over(&carried->series, slice, &self->series);
     pipeline_leave_order(reduction->task);
-    if (!is_partial) work_out(self, self, reduction, smaller(self->capacity, ROWS_AT_ONCE));
+    if (!is_carried) work_out(self, self, reduction, smaller(self->capacity, ROWS_AT_ONCE));
     print_rows(self, reduction, NULL);
 }
 

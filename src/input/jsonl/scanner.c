@@ -77,11 +77,13 @@ static Name scan_name(JsonScanner *scanner, const char *at, uint32_t parent, siz
 
 HOT_INLINE const char *scan_number(const char *at) {
     at += *at == '-';
-    const char *end = skip_digits(at);
+    /* One look mostly shows both the point and the end. */
+    unsigned others = 0xFFFF ^ vector_mask(vector_is_digit(vector_load(at))), later = others & (others - 1);
+    const char *end = LIKELY(others) ? at + lowest_bit(others) : skip_digits(at);
     if (UNLIKELY(end == at || (*at == '0') & (end > at + 1))) return NULL;
     if (*end == '.') {
         if (UNLIKELY(!is_digit(end[1]))) return NULL;
-        end = skip_digits(end + 1);
+        end = LIKELY(later) ? at + lowest_bit(later) : skip_digits(end + 1);
     }
     if (LIKELY((*end | 0x20) != 'e')) return end;
     at = end + 1 + (end[1] == '+' || end[1] == '-');

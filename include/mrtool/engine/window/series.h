@@ -38,9 +38,10 @@ typedef struct {
     size_t group;                /* that holds row `done` */
     uint64_t key_start, key_end; /* its rows; the end is UINT64_MAX while it is not known */
 
-    RowRange *windows; /* for each frame, that of the last row that is done */
-    RowRange *ranges;  /* for each frame, those of the rows being worked on */
-    void **states;     /* for each cell */
+    RowRange *windows;     /* for each frame, that of the last row that is done */
+    RowRange *ranges;      /* for each frame, those of the rows being worked on */
+    void **states;         /* for each cell */
+    bool are_states_stale; /* they do not hold those windows */
 } Series;
 
 /* A row that is done. */
@@ -62,6 +63,12 @@ size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *result
 
 /* Keeps what the next slice of the same key will need. */
 void series_leave_slice(Series *series);
+
+/* Whether the next slice of a key is long enough to be worth starting afresh from the rows in the windows. */
+bool series_can_hand_over(const Series *series, const Slice *slice);
+
+/* Readies `other` to work that slice out, and passes over its rows. */
+void series_hand_over(Series *series, const Slice *slice, Series *other);
 
 /* For frames.c: makes the ring hold the rows up to `end`. */
 void series_load(Series *series, uint64_t end);
