@@ -93,7 +93,7 @@ def process_milliseconds(command: list[str]) -> float:
 
 
 def scaling(tools: Tools) -> None:
-    print_heading("workload", "2 threads over 1", "time for all rows over a tenth")
+    print_heading("workload", "2 threads over 1", "one core idle", "time for all rows over a tenth")
     for name, work in CORE.items():
         runs = alone(
             tools,
@@ -104,7 +104,8 @@ def scaling(tools: Tools) -> None:
             },
         )
         one, two, tenth = (run.seconds for run in runs.values())
-        print_row(name, f"{one / two:.2f}x", f"{two / tenth:.1f}x")
+        idle = max(2 - runs["two"].processor_seconds / two, 0)
+        print_row(name, f"{one / two:.2f}x", f"{idle:.0%}", f"{two / tenth:.1f}x")
     clean = CORE["sma-shuffled"]
     works = {"clean": clean, "quoted": replace(clean, data=("prices-quoted", *clean.data[1:]))}
     pace = {name: run.seconds / size_of(input_for(tools, works[name])) for name, run in alone(tools, works).items()}

@@ -7,13 +7,12 @@ import os
 import re
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -44,10 +43,11 @@ class Tools:
     seed: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Timing:
     seconds: float
     mebibytes: float
+    processor_seconds: float
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory:
@@ -126,7 +126,7 @@ def run_once(line: str) -> Timing | str:
     if status:
         return said.strip()[-300:] or "failed"
     own = re.search(r"^seconds (\S+)$", said, re.MULTILINE)
-    return Timing(float(own[1]) if own else seconds, usage.ru_maxrss / 1024)
+    return Timing(float(own[1]) if own else seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def remove(path: Path) -> None:
@@ -148,7 +148,7 @@ def time_in_turn(lines: dict[str, str], outputs: Path, runs: int, keeps_outputs:
             if not keeps_outputs:
                 remove(outputs / name)
     return {
-        name: Timing(statistics.median(run.seconds for run in done), max(run.mebibytes for run in done))
+        name: replace(sorted(done)[len(done) // 2], mebibytes=max(run.mebibytes for run in done))
         for name, done in timings.items()
     }
 

@@ -67,6 +67,13 @@ double decimal_to_double(Decimal number);
 typedef enum { KEEP_ZEROS, DROP_ZEROS } TrailingZeros;
 char *decimal_print_long(char *out, Int128 coefficient, int exponent, TrailingZeros zeros);
 
+/* Writes 17 bytes: the digits, with a point after the first `whole`. */
+HOT_INLINE void store_with_point(char *out, Vector digits, size_t whole) {
+    vector_store(out + 1, digits);
+    vector_store(out, vector_select(vector_load(leading_flags(whole)), digits, vector_shifted_up(digits)));
+    out[whole] = '.';
+}
+
 /* Up to sixteen digits, with the point among them, are laid out in one vector. */
 HOT_INLINE char *decimal_print(char *out, Decimal number, TrailingZeros zeros) {
     int64_t word = (int64_t)number.coefficient;
@@ -85,9 +92,7 @@ HOT_INLINE char *decimal_print(char *out, Decimal number, TrailingZeros zeros) {
     }
     if (zeros == DROP_ZEROS)
         length = bit_width((vector_mask(vector_equal(digits, 0)) ^ 0xFFFF) | 1U << (whole - 1));
-    vector_store(out + 1, text);
-    vector_store(out, vector_select(vector_load(leading_flags(whole)), text, vector_shifted_up(text)));
-    out[whole] = '.';
+    store_with_point(out, text, whole);
     return out + length + (length > whole);
 }
 

@@ -53,6 +53,34 @@ static inline bool order_has_remainder(uint64_t order) { return order & 1; }
 /* Negation reverses the order of words and keeps their oddness; remainders are complemented. */
 static inline uint64_t order_reversed(uint64_t order) { return 0 - order; }
 
+/* Prints the number of an even word other than zero's, which has at most 17 digits up to the last of
+ * `places`. Needs 64 bytes. Each digit goes straight to its place. */
+HOT_INLINE char *order_print(char *out, uint64_t order, size_t places) {
+    const uint64_t sign = (order >> 63) - 1,
+                   rank = (((order - ORDER_OF_ZERO) ^ sign) - sign) / 2 - DECIMAL_REACH;
+    const unsigned leading = (unsigned)(rank / FIRST_OF_17_DIGITS);
+    const int power = (int)(leading / 9) - NEAR_POWER_LIMIT;
+    const char first = (char)('1' + leading % 9);
+    const Vector rest = digit_characters(vector_digits(rank % FIRST_OF_17_DIGITS));
+    *out = '-';
+    out -= (int64_t)sign;
+    if (power < 0) {
+        vector_store(out, vector_of('0'));
+        vector_store(out + 16, vector_of('0'));
+        out[1] = '.';
+        out[1 - power] = first;
+        vector_store(out + 2 - power, rest);
+        return out + 2 + places;
+    }
+    *out++ = first;
+    if (places == 0) {
+        vector_store(out, rest);
+        return out + power;
+    }
+    store_with_point(out, rest, (size_t)power);
+    return out + power + 1 + places;
+}
+
 void value_remainder(const Value *value, bool reversed, char remainder[REMAINDER_SIZE]);
 
 void number_from_order(uint64_t order, const char *remainder, bool reversed, Decimal *number);

@@ -82,20 +82,20 @@ HOT_INLINE bool encode_short_text(Text text, SortEntry *entry) {
 
 /* Likewise, for the text that the value was read from. */
 HOT_INLINE bool encode_bare_number(const Value *value, Text text, SortEntry *entry) {
-    if (value->kind != KIND_NUMBER || order_has_remainder(entry->prefix) || text.length > 31) return false;
-    Uint128 magnitude = magnitude_of(value->number.coefficient);
-    size_t places = (size_t) - (int64_t)value->number.exponent, is_negative = value->number.coefficient < 0;
-    if (magnitude - 1 >= 10 * FIRST_OF_17_DIGITS || places >= text.length) return false;
-    size_t whole = larger((size_t)word_digit_count((uint64_t)magnitude), places + 1) - places,
-           point = is_negative + whole;
-    uint64_t digits = vector_mask(vector_is_digit(vector_load(text.bytes))) |
-                      vector_mask(vector_is_digit(vector_load(text.bytes + 16))) << 16;
-    entry->payload =
-        entry_inline(0, (UINT64_C(1) << BARE_PLACES_BITS | places) << MAGNITUDE_BITS | (uint64_t)magnitude)
-            .payload;
-    return text.length == point + (places ? 1 + places : 0) && (text.bytes[0] == '-') == is_negative &&
-           (!places || text.bytes[point] == '.') &&
-           lowest_bit(~(digits | is_negative | UINT64_C(1) << point)) >= text.length;
+    const size_t places = (size_t) - (int64_t)value->number.exponent, start = text.bytes[0] == '-';
+    const size_t point = text.length - places - (places > 0);
+    uint64_t digits = vector_mask(vector_is_digit(vector_load(text.bytes)));
+    if (UNLIKELY(value->kind != KIND_NUMBER || entry->prefix == ORDER_OF_ZERO || places >= text.length))
+        return false;
+    if (text.length > 16) {
+        if (text.length > 24 || magnitude_of(value->number.coefficient) >= 10 * FIRST_OF_17_DIGITS)
+            return false;
+        digits |= vector_mask(vector_is_digit(vector_load(text.bytes + 16))) << 16;
+    }
+    entry->payload = entry_inline(0, places << BARE_PLACES_SHIFT).payload;
+    return lowest_bit(~(digits | start | UINT64_C(1) << point)) >= text.length &&
+           (places == 0 || (text.bytes[point] == '.' && point > start)) &&
+           (text.bytes[start] != '0' || point == start + 1);
 }
 
 HOT_FUNCTION void set_prefixes(SortEntry *entries, const Value *values, size_t count, bool is_reversed) {
@@ -120,11 +120,11 @@ HOT_FUNCTION void codec_encode(const RowCodec *codec, const Batch *batch, size_t
     size_t long_count = 0;
     if (codec->sorts_by_value) {
         const Text *texts = batch->rows + first;
+        const bool is_bare = batch->schema->passing == PASS_BARE;
         set_prefixes(entries, values, count, codec->is_reversed);
         for (size_t i = 0; i < count; i++) {
-            if (LIKELY(encode_short_text(texts[i], &entries[i]))) continue;
-            if (batch->schema->passing != PASS_BARE || !encode_bare_number(&values[i], texts[i], &entries[i]))
-                long_rows[long_count++] = (uint16_t)i;
+            if (LIKELY(is_bare && encode_bare_number(&values[i], texts[i], &entries[i]))) continue;
+            if (!encode_short_text(texts[i], &entries[i])) long_rows[long_count++] = (uint16_t)i;
         }
     } else {
         for (size_t i = 0; i < count; i++) {

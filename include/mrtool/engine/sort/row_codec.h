@@ -80,26 +80,19 @@ HOT_INLINE Text codec_text(const RowCodec *codec, SortEntry entry, size_t index,
                         texts + end / 2);
 }
 
-/* The bits of a bare number: a mark, its places and its magnitude. Its sign is in the prefix. */
-enum {
-    MAGNITUDE_BITS = 57,
-    BARE_PLACES_BITS = 5,
-    BARE_MARK_BIT = MAGNITUDE_BITS + BARE_PLACES_BITS,
-    SHORT_TEXT_ROOM = 64
-};
+/* A bare number is all in its prefix, so its bits are only its places, after four that no text starts with.
+ * Numbers of one scale then share a payload, and a page stores it once. */
+enum { BARE_PLACES_SHIFT = 4, SHORT_TEXT_ROOM = 64 };
 
 /* The text of an inline entry that sorts by its value. Needs SHORT_TEXT_ROOM bytes, and returns the text's
  * end. */
 HOT_INLINE char *codec_short_text(char *out, SortEntry entry, bool is_reversed) {
     uint64_t bits = entry_bits(entry);
-    if (LIKELY(bits >> BARE_MARK_BIT == 0)) {
-        vector_store(out, vector_from_nibbles(bits) + vector_of(BEFORE_FIRST_CHARACTER));
-        return out + (bit_width(bits) + 3) / 4;
-    }
-    *out = '-';
-    out += (entry.prefix < ORDER_OF_ZERO) != is_reversed;
-    return decimal_print_long(out, bits & ((UINT64_C(1) << MAGNITUDE_BITS) - 1),
-                              -(int)(bits >> MAGNITUDE_BITS & ((1 << BARE_PLACES_BITS) - 1)), KEEP_ZEROS);
+    if (bits % (1 << BARE_PLACES_SHIFT) == 0)
+        return order_print(out, is_reversed ? order_reversed(entry.prefix) : entry.prefix,
+                           bits >> BARE_PLACES_SHIFT);
+    vector_store(out, vector_from_nibbles(bits) + vector_of(BEFORE_FIRST_CHARACTER));
+    return out + (bit_width(bits) + 3) / 4;
 }
 
 #endif
