@@ -1,7 +1,10 @@
 #include "mrtool/base/pipeline.h"
 
 #include "mrtool/base/memory.h"
+#include "mrtool/base/system.h"
 #include "mrtool/base/turns.h"
+
+#include <sched.h>
 
 typedef struct {
     ThreadPool *pool;
@@ -13,6 +16,7 @@ struct ThreadPool {
     const Pipeline *pipeline;
     Worker *workers;
     size_t started;                  /* workers running, the caller among them */
+    int first_processor;             /* the caller's */
     _Atomic uint64_t tickets;        /* handed out */
     Turns taken, ordered, committed; /* the ordered steps */
     bool exhausted;                  /* the last task was taken; guarded by the turn to take */
@@ -62,6 +66,7 @@ static void *worker_main(void *argument);
 /* If the system grants fewer threads than asked, those that there are do the work. */
 static void start_workers(ThreadPool *pool) {
     pthread_attr_t attributes;
+    pool->first_processor = current_processor();
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, MEBIBYTE);
     for (; pool->started < pool->pipeline->workers; pool->started++) {
@@ -70,12 +75,14 @@ static void start_workers(ThreadPool *pool) {
         if (pthread_create(&worker->thread, &attributes, worker_main, worker) != 0) break;
     }
     pthread_attr_destroy(&attributes);
+    if (pool->started > 1) sched_yield(); /* so that those on this processor can leave it */
 }
 
 static void *worker_main(void *argument) {
     const Worker *worker = argument;
     ThreadPool *pool = worker->pool;
     Task task = {.context = pool->pipeline->context, .worker = worker->number, .pool = pool};
+    if (worker->number) leave_processor(pool->first_processor);
     for (bool is_last; take_next(&task, &is_last);) {
         if (task.ticket == 0 && !is_last) start_workers(pool);
         pool->pipeline->work(&task);

@@ -85,6 +85,17 @@ size_t allowed_processors(void) {
                                                                         : sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+int current_processor(void) { return sched_getcpu(); }
+
+void leave_processor(int processor) {
+    cpu_set_t allowed, others;
+    if (processor < 0 || sched_getcpu() != processor || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR((size_t)processor, &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 /* A huge page is quicker to get than its small pages, except in a virtual machine that must ask its host for
  * it. One that takes longer than they would turns huge pages off. */
 void populate_pages(char *memory, size_t size) {
@@ -119,6 +130,8 @@ bool copy_access_lists(const char *path, int descriptor) {
 
 size_t allowed_processors(void) { return (size_t)sysconf(_SC_NPROCESSORS_ONLN); }
 
+int current_processor(void) { return -1; }
+void leave_processor(int processor) { (void)processor; }
 void populate_pages(char *memory, size_t size) { (void)memory, (void)size; }
 
 const char *find_last_byte(const char *bytes, char byte, size_t size) {

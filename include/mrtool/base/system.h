@@ -31,6 +31,13 @@ char **environment(void);
 /* The processors that this process may run on. */
 size_t allowed_processors(void);
 
+/* The one that this thread is on, or -1. */
+int current_processor(void);
+
+/* Moves this thread to another if it is on that one. In a virtual machine, Linux tends to put a thread beside
+ * the one that started or woke it, and takes milliseconds to use a processor that is idle. */
+void leave_processor(int processor);
+
 /* Sets the C library's allocator up so that freed memory stops counting against the budget. */
 void configure_allocator(void);
 
