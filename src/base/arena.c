@@ -13,12 +13,26 @@ static const size_t OVERHEAD = sizeof(ArenaBlock) + 2 * (size_t)PADDING;
 
 static bool is_huge_page(const ArenaBlock *block) { return block->size + OVERHEAD == HUGE_PAGE; }
 
+/* To map memory, a thread waits for all those that are filling theirs, so several pages are mapped at once.
+ */
+static void *take_huge_page(Arena *arena) {
+    if (arena->reserved_count == 0) {
+        arena->reserved_count = clamped(arena->claimed / HUGE_PAGE / 4, 1, 16);
+        arena->reserved = huge_pages_map(arena->reserved_count);
+    }
+    char *page = arena->reserved;
+    arena->reserved += HUGE_PAGE;
+    arena->reserved_count--;
+    populate_pages(page, HUGE_PAGE);
+    return page;
+}
+
 /* Blocks grow with the arena, so a small one stays small and a large one lies in huge pages. */
-static ArenaBlock *new_block(const Arena *arena, size_t room) {
+static ArenaBlock *new_block(Arena *arena, size_t room) {
     size_t usual =
         arena->claimed < HUGE_PAGE ? smaller(arena->claimed + KIBIBYTE, 256 * KIBIBYTE) : HUGE_PAGE;
     size_t size = larger(room + 8, usual - OVERHEAD);
-    ArenaBlock *block = size + OVERHEAD == HUGE_PAGE ? huge_page_map() : allocate(size + OVERHEAD);
+    ArenaBlock *block = size + OVERHEAD == HUGE_PAGE ? take_huge_page(arena) : allocate(size + OVERHEAD);
     block->size = size;
     memset(block->bytes, 0, PADDING);
     return block;
@@ -31,7 +45,7 @@ static ArenaBlock *take_spare(Arena *arena, size_t room) {
         arena->spares = block->next;
         if (block->size > room) return block;
         if (is_huge_page(block))
-            huge_page_unmap(block);
+            huge_pages_unmap(block, 1);
         else
             free(block);
     }
@@ -75,10 +89,13 @@ void arena_reset(Arena *arena) {
         block->next = arena->spares;
         arena->spares = block;
     }
-    *arena = (Arena){.spares = arena->spares};
+    arena->next = NULL;
+    arena->room = arena->claimed = 0;
 }
 
 void arena_free(Arena *arena) {
     arena_reset(arena);
     take_spare(arena, SIZE_MAX);
+    if (arena->reserved_count) huge_pages_unmap(arena->reserved, arena->reserved_count);
+    arena->reserved_count = 0;
 }

@@ -18,6 +18,7 @@ static void *checked(void *memory) {
 void *allocate(size_t size) {
     if (size < HUGE_PAGE) return checked(malloc(size + CACHE_LINE));
     char *memory = checked(aligned_alloc(HUGE_PAGE, rounded_up(size, HUGE_PAGE)));
+    prefer_huge_pages(memory, size / HUGE_PAGE * HUGE_PAGE);
     populate_pages(memory, size / HUGE_PAGE * HUGE_PAGE);
     return memory;
 }
@@ -29,20 +30,21 @@ void *reallocate(void *memory, size_t size) {
     return memory ? checked(realloc(memory, larger(size, 1))) : allocate(size);
 }
 
-void *huge_page_map(void) {
-    char *area = mmap(NULL, 2 * HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+char *huge_pages_map(size_t count) {
+    size_t size = count * HUGE_PAGE;
+    char *area = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     checked(area == MAP_FAILED ? NULL : area);
     size_t before = HUGE_PAGE - (uintptr_t)area % HUGE_PAGE;
     munmap(area, before);
-    if (before < HUGE_PAGE) munmap(area + before + HUGE_PAGE, HUGE_PAGE - before);
-    populate_pages(area + before, HUGE_PAGE);
+    if (before < HUGE_PAGE) munmap(area + before + size, HUGE_PAGE - before);
+    prefer_huge_pages(area + before, size);
     return area + before;
 }
 
 /* Threads can drop their pages at the same time, but unmap only in turn. */
-void huge_page_unmap(void *page) {
-    madvise(page, HUGE_PAGE, MADV_DONTNEED);
-    munmap(page, HUGE_PAGE);
+void huge_pages_unmap(void *first, size_t count) {
+    madvise(first, count * HUGE_PAGE, MADV_DONTNEED);
+    munmap(first, count * HUGE_PAGE);
 }
 
 void *ring_grow(void *ring, size_t *capacity, size_t item_size) {

@@ -96,15 +96,17 @@ void leave_processor(int processor) {
     if (sched_setaffinity(0, sizeof others, &others) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
+void prefer_huge_pages(char *memory, size_t size) { madvise(memory, size, MADV_HUGEPAGE); }
+
 /* A huge page is quicker to get than its small pages, except in a virtual machine that must ask its host for
  * it. One that takes longer than they would turns huge pages off. */
 void populate_pages(char *memory, size_t size) {
     const double patience_seconds = 1.5e-3;
     const int populate_write = 23; /* older headers lack MADV_POPULATE_WRITE, and older kernels refuse it */
-    madvise(memory, size, MADV_HUGEPAGE);
+    const size_t step = HUGE_PAGE / 8; /* during each, no other thread can map memory */
     for (char *page = memory; page < memory + size; page += HUGE_PAGE) {
         double start = machine_seconds();
-        madvise(page, HUGE_PAGE, populate_write);
+        for (size_t at = 0; at < HUGE_PAGE; at += step) madvise(page + at, step, populate_write);
         if (machine_seconds() - start > patience_seconds) prctl(PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     }
 }
@@ -132,6 +134,7 @@ size_t allowed_processors(void) { return (size_t)sysconf(_SC_NPROCESSORS_ONLN); 
 
 int current_processor(void) { return -1; }
 void leave_processor(int processor) { (void)processor; }
+void prefer_huge_pages(char *memory, size_t size) { (void)memory, (void)size; }
 void populate_pages(char *memory, size_t size) { (void)memory, (void)size; }
 
 const char *find_last_byte(const char *bytes, char byte, size_t size) {

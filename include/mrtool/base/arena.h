@@ -13,6 +13,8 @@ typedef struct {
     size_t claimed;     /* the sizes of all the blocks in use */
     ArenaBlock *blocks; /* in use, the newest first */
     ArenaBlock *spares; /* emptied by arena_reset(), the oldest first */
+    char *reserved;     /* huge pages that are mapped but not yet used */
+    size_t reserved_count;
 } Arena;
 
 void arena_add_block(Arena *arena, size_t room);

@@ -12,9 +12,10 @@ void *allocate(size_t size);
 void *allocate_zeroed(size_t count, size_t size);
 void *reallocate(void *memory, size_t size);
 
-/* For those who need many: allocate() would take twice the addresses, which `ulimit -v` counts. */
-void *huge_page_map(void);
-void huge_page_unmap(void *page);
+/* Addresses for huge pages, which take memory once used. allocate() would take twice as many, and `ulimit -v`
+ * counts them. They may be unmapped in any portions. */
+char *huge_pages_map(size_t count);
+void huge_pages_unmap(void *first, size_t count);
 
 /* A growing array of `Type`; all zeros is an empty one. */
 #define ARRAY(Type)                                                                                          \

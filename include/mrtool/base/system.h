@@ -43,6 +43,8 @@ void configure_allocator(void);
 
 #define HUGE_PAGE (2 * MEBIBYTE)
 
+void prefer_huge_pages(char *memory, size_t size);
+
 /* Has whole huge pages mapped now, which saves a fault for each small page. */
 void populate_pages(char *memory, size_t size);
 
