@@ -325,7 +325,13 @@ def sample_stage_lines(command: Command, files: Files, file: InputFile, places: 
     text = file.head[: len(places) * 64 * KIBIBYTE] if file.is_compressed else files.lines_at(file, places)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, file.name).write_bytes(file.head)
-        words = [str(command.program), *command.words, "--stage=map", "--skip-bad", f"--layout-from={folder}/{file.name}"]
+        words = [
+            str(command.program),
+            *command.words,
+            "--stage=map",
+            "--skip-bad",
+            f"--layout-from={folder}/{file.name}",
+        ]
         return subprocess.run(words, input=text, capture_output=True, check=False).stdout.splitlines()
 
 
