@@ -79,7 +79,8 @@ static void apply(Command *command, const Option *option, const char *argument) 
     if (!job && needs_job)
         fail(STATUS_USAGE, "the job comes before its options, as in: mrtool sma -w 3 FILE");
     option_apply(option, command, argument);
-    buffer_print(&command->arguments, "--%s%s%s%c", option->name, argument ? "=" : "", argument ? argument : "", '\0');
+    buffer_print(&command->arguments, "--%s%s%s%c", option->name, argument ? "=" : "",
+                 argument ? argument : "", '\0');
 }
 
 /* The leading - has operands returned in their place, whatever POSIXLY_CORRECT says. */
@@ -114,7 +115,8 @@ static void read_options(Command *command, int count, char *const *arguments) {
     }
     for (int i = optind; i < count; i++) ARRAY_PUSH(plan->inputs, arguments[i]);
     buffer_print(&command->arguments, "--%c", '\0');
-    for (size_t i = 0; i < plan->inputs.count; i++) buffer_print(&command->arguments, "%s%c", plan->inputs.items[i], '\0');
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        buffer_print(&command->arguments, "%s%c", plan->inputs.items[i], '\0');
     buffer_free(&letters);
 }
 

@@ -65,7 +65,8 @@ static bool read_variable(const char *name, uint64_t *number) {
     return value != NULL;
 }
 
-/* Hadoop numbers its tasks by the size of their splits, so that number serves only where the split is not named. */
+/* Hadoop numbers its tasks by the size of their splits, so that number serves only where the split is not
+ * named. */
 static void complete_shard(Command *command) {
     Plan *plan = &command->plan;
     const char *file = NULL;
@@ -84,7 +85,7 @@ static void complete_shard(Command *command) {
 static void complete_stage(Command *command) {
     Plan *plan = &command->plan;
     ReadOptions *reading = &plan->request.options;
-    
+
     refuse_if(command->has_shard && plan->query.stage == STAGE_WHOLE, "--shard is for --stage map");
     refuse_if(query_writes_stage_lines(&plan->query) && (plan->output_folder || plan->plot_file),
               "--out-dir and --plot are for --stage reduce, or a run with no stages");

@@ -4,7 +4,14 @@
 
 #include "mrtool/jobs/jobs.h"
 
-typedef enum { ACTION_RUN, ACTION_EXPLAIN, ACTION_HELP, ACTION_VERSION, ACTION_COMPLETIONS, ACTION_ARGUMENTS } Action;
+typedef enum {
+    ACTION_RUN,
+    ACTION_EXPLAIN,
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_COMPLETIONS,
+    ACTION_ARGUMENTS
+} Action;
 
 /* A command line as it is being read: the plan, and the options that bear on one another. */
 typedef struct {

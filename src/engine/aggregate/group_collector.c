@@ -50,7 +50,8 @@ static void write_positions(GroupCollector *self, const Batch *batch, InputPosit
     char *out = arena_allocate(&self->scratch, batch->count * room);
     for (size_t row = 0; row < batch->count; row++, out += 2 * sizeof block) {
         const char *start = out;
-        for (size_t i = 0; i < time_count; i++) out = sort_key_write(out, &batch->times[i].values[row], false);
+        for (size_t i = 0; i < time_count; i++)
+            out = sort_key_write(out, &batch->times[i].values[row], false);
         out = copy_by_vectors(out, shard);
         store_big_endian(out, block);
         store_big_endian(out + sizeof block, position.row + row);

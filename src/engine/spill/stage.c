@@ -2,7 +2,7 @@
 
 #include "mrtool/base/printable.h"
 
-enum { LINE_PAYLOAD = 24 * 1024,  CHECKSUM_SIZE = 4 };
+enum { LINE_PAYLOAD = 24 * 1024, CHECKSUM_SIZE = 4 };
 
 /* It catches a line that was cut or changed on its way, which must not become a wrong row. */
 static uint32_t checksum(Text route, Text payload) {
@@ -17,7 +17,8 @@ static SortEntry wrapped(SortEntry entry, Text shard, uint64_t place, Arena *are
                     ? (Text){(const char *)&entry.payload, sizeof entry.payload}
                     : (Text){(const char *)entry_blob(entry), blob_size(entry_blob(entry))};
     SortEntry wrapper = {.prefix = entry.prefix};
-    char *out = entry_attach_blob(&wrapper, data.length + 1, suffix.length + shard.length + sizeof place, arena);
+    char *out =
+        entry_attach_blob(&wrapper, data.length + 1, suffix.length + shard.length + sizeof place, arena);
     out = copy_bytes(out, data.bytes, data.length);
     *out++ = (char)entry_is_inline(entry);
     if (suffix.length) out = copy_bytes(out, suffix.bytes, suffix.length);
@@ -97,7 +98,8 @@ static void write_group(StageWriter *writer, SliceGroup group, uint64_t first_pl
         if (query->stage == STAGE_COMBINE && query->operation->orders_ties) {
             Text wrapping = entry_suffix(entry);
             stage_unwrap(&entry, 1);
-            shard = text_between(wrapping.bytes + entry_suffix(entry).length, text_end(wrapping) - sizeof place);
+            shard =
+                text_between(wrapping.bytes + entry_suffix(entry).length, text_end(wrapping) - sizeof place);
             place = load_big_endian(text_end(shard));
         }
         if (i == 0 || query->operation->is_parted_by_order) set_route(writer, key, entry, out);

@@ -135,7 +135,8 @@ static void keep_only(Rows *rows, const Layout *layout, const uint16_t *kept, si
 static void note_last_record(Reader *reader, size_t row, bool is_kept) {
     const Cursor *cursor = &reader->cursor;
     const ReadOptions *options = cursor->layout->options;
-    /* With --layout-from the last split is marked. Without it any might be the last, so each is asked about. */
+    /* With --layout-from the last split is marked. Without it any might be the last, so each is asked about.
+     */
     if (!cursor->layout->syntax.may_have_total || (options->is_inner_split && options->layout_from)) return;
     Text line = reader->format->as_typed(cursor, row);
     reader->report->total_line = is_kept && opens_with_total(line) ? line_number_at(cursor, line.bytes) : 0;
