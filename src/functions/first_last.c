@@ -24,7 +24,7 @@ HOT_INLINE void offer(Held *held, int sign, uint64_t prefix, Text position, Text
     if (held->bytes && (order ? order : text_compare(position, position_of(held))) * sign < 0) return;
     held->prefix = prefix;
     size_t size = position.length + text.length;
-    if (size + OVERRUN > held->capacity) {
+    if (!held->bytes || size + OVERRUN > held->capacity) {
         held->capacity = (uint32_t)larger(size + OVERRUN, 2 * (size_t)held->capacity);
         held->bytes = arena_allocate(arena, held->capacity);
     }

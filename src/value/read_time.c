@@ -411,13 +411,12 @@ HOT_INLINE bool read_by_precedent(Text text, const Precedent *precedent, Value *
 /* Flattened, so that the reading stays in registers. */
 __attribute__((flatten)) size_t read_times(const Text *texts, size_t count, TimeNotation notation, Kind kind,
                                            Value *values, ParseError *error) {
-    enum {
-        PATIENCE = 8
-    }; /* so many in a row that need their own reading show that the times are in no order */
-    Precedent precedent = {.text.length = SIZE_MAX};
+    /* So many in a row that need their own reading show that the times are in no order. */
+    enum { PATIENCE = 8 };
+    Precedent precedent = {0};
     for (size_t i = 0, misses = 0; i < count; i++) {
         Text text = texts[i];
-        if (misses < PATIENCE && read_by_precedent(text, &precedent, &values[i])) {
+        if (precedent.value && misses < PATIENCE && read_by_precedent(text, &precedent, &values[i])) {
             misses = 0;
             continue;
         }

@@ -197,6 +197,7 @@ size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *result
     const Query *query = series->query;
     size_t stride = rows_at_once(series),
            count = smaller(smaller(most, stride), series_available(series) - series->done);
+    if (count == 0) return 0;
     RowRange keys[ROWS_AT_ONCE];
     find_keys(series, count, keys, rows);
     series_load(series, series->done + count);

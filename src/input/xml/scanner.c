@@ -16,20 +16,22 @@ static const char *skip_opaque_markup(const char *open, const char *end) {
     return open + 1;
 }
 
-/* Where the name ends if the tag is a record's, else NULL. One that breaks off within the name may be too. */
-static inline const char *end_of_record_name(Text rest, Text element) {
+/* Whether the tag is a record's; the scanner is then after its name. One that breaks off within the name may
+ * be too. */
+static inline bool take_record_name(XmlScanner *scanner, Text rest) {
+    const Text element = scanner->element;
     size_t same = 0;
     while (same < smaller(rest.length, element.length) && rest.bytes[same] == element.bytes[same]) same++;
-    const char *name_end = rest.bytes + same, *next = name_end, *end = text_end(rest);
+    const char *name_end = scanner->at = rest.bytes + same, *next = name_end, *end = text_end(rest);
     while (next < end && is_space(*next)) next++;
-    if (next == end || *next == '<') return name_end;
-    return same == element.length && (next > name_end || *next == '/' || *next == '>') ? name_end : NULL;
+    if (next == end || *next == '<') return true;
+    return same == element.length && (next > name_end || *next == '/' || *next == '>');
 }
 
 const char *xml_next_record(XmlScanner *scanner) {
     for (const char *open; (open = find_either(scanner->at, scanner->end, '<', '<')) < scanner->end;) {
         Text rest = text_between(open + 1, scanner->end);
-        if ((scanner->at = end_of_record_name(rest, scanner->element))) return open;
+        if (take_record_name(scanner, rest)) return open;
         scanner->other_starts += rest.length && is_letter(rest.bytes[0]);
         bool declares_entity = text_starts_with(rest, TEXT("!ENTITY"));
         scanner->at = declares_entity ? NULL : skip_opaque_markup(open, scanner->end);
