@@ -2,6 +2,8 @@
 
 #include "mrtool/engine/window/frames.h"
 
+#include <assert.h>
+
 static const Call *call_of_cell(const Query *query, size_t cell) {
     return &query->calls.items[cell % query->calls.count];
 }
@@ -193,17 +195,31 @@ static void hide_rows_without_results(size_t width, size_t count, DoneRow *rows,
     }
 }
 
+/* The rows up to the last of `count` are done, and its windows are those to go on from. */
+static void finish_rows(Series *series, size_t count) {
+    for (size_t i = 0; i < series->query->frames.count; i++)
+        series->windows[i] = series->ranges[i * rows_at_once(series) + count - 1];
+    series->done += count;
+}
+
+/* Returns for how many of the next rows all the windows are known. */
+static size_t find_all_windows(Series *series, const RowRange *keys, size_t count) {
+    series_load(series, series->done + count);
+    for (size_t i = 0; i < series->query->frames.count; i++)
+        count = find_windows(series, &series->query->frames.items[i], series->windows[i], keys, count,
+                             series->ranges + i * rows_at_once(series));
+    return count;
+}
+
 size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *results, Arena *arena) {
     const Query *query = series->query;
     size_t stride = rows_at_once(series),
            count = smaller(smaller(most, stride), series_available(series) - series->done);
-    if (count == 0) return 0;
     RowRange keys[ROWS_AT_ONCE];
     find_keys(series, count, keys, rows);
-    series_load(series, series->done + count);
-    for (size_t i = 0; i < query->frames.count; i++)
-        count = smaller(count, find_windows(series, &query->frames.items[i], series->windows[i], keys, count,
-                                            series->ranges + i * stride));
+    size_t asked = count;
+    count = find_all_windows(series, keys, asked);
+    assert(count <= asked);
     if (count == 0) return 0;
     for (size_t i = 0; query->is_centered && i < query->frames.count; i++)
         series_load(series, series->ranges[i * stride + count - 1].end);
@@ -212,12 +228,10 @@ size_t series_advance(Series *series, size_t most, DoneRow *rows, Result *result
     if (query->drops_rows_without_results)
         hide_rows_without_results(series->cell_count, count, rows, results);
     take_entries(series, count, rows, arena);
-    for (size_t i = 0; i < query->frames.count; i++)
-        series->windows[i] = series->ranges[i * stride + count - 1];
     series->key_start = keys[count - 1].start;
     series->key_end = keys[count - 1].end;
     series->group = rows[count - 1].group;
-    series->done += count;
+    finish_rows(series, count);
     return count;
 }
 
@@ -264,15 +278,8 @@ void series_hand_over(Series *series, const Slice *slice, Series *other) {
     if (!series->is_timed) jump_near_end(series);
     RowRange keys[ROWS_AT_ONCE];
     for (size_t i = 0; i < ROWS_AT_ONCE; i++) keys[i] = (RowRange){series->key_start, series->key_end};
-    for (size_t count; (count = smaller(rows_at_once(series), series_available(series) - series->done));
-         series->done += count) {
-        series_load(series, series->done + count);
-        for (size_t i = 0; i < series->query->frames.count; i++) {
-            find_windows(series, &series->query->frames.items[i], series->windows[i], keys, count,
-                         series->ranges);
-            series->windows[i] = series->ranges[count - 1];
-        }
-    }
+    for (size_t count; (count = smaller(rows_at_once(series), series_available(series) - series->done));)
+        finish_rows(series, find_all_windows(series, keys, count));
     series->are_states_stale = true;
 }
 
