@@ -20,11 +20,11 @@ Text take_filled_line(Text *text) {
     return line;
 }
 
-bool opens_with_such_lines(Text sample, bool (*test)(const char *line)) {
+bool opens_with_such_lines(Text sample, bool (*test)(Text line)) {
     enum { TESTED_LINES = 20 };
     size_t count = 0, passed = 0;
     for (Text line; count < TESTED_LINES && (line = take_filled_line(&sample)).length; count++) {
-        passed += test(line.bytes);
+        passed += test(line);
         if (passed > count) return true;
     }
     return passed && 2 * passed >= count;

@@ -128,7 +128,7 @@ bool log_scanner_agrees(Text line) {
         "^" WORD " " WORD " ([a-z-]+) \\[([^][\"\\]*)\\] " QUOTED " ([0-9]+|-) ([0-9]+|-)"
         "([ \t]+(" QUOTED "|" WORD "(" QUOTED WORD "?)*))*[ \t]*$";
     LogLine found;
-    LineScan scan = log_scan_line(line.bytes, &found);
+    LineScan scan = log_scan_text(line, &found);
     if (!scan.fault) log_split_request(&found);
     if (scan.at >= text_end(line)) return false;
     if (text_holds(line, '\0') || text_holds(line, 0x7F) || text_starts_with(line, TEXT(BYTE_ORDER_MARK)))

@@ -80,16 +80,6 @@ static inline Int128 by_halves(Int128 number) {
     return number;
 }
 
-/* Returns `found`. Where that is the place `expected`, the processor goes on from there without waiting for
- * the search, which is most of the time that a short field takes. */
-HOT_INLINE const char *as_expected(const char *found, const char *expected) {
-    const char *hidden = found;
-    __asm__("" : "+r"(hidden));
-    if (LIKELY(hidden == expected)) return expected;
-    __asm__ volatile(""); /* keeps this a branch */
-    return found;
-}
-
 /* Whether it fits 64 bits. Compared whole, gcc would take it through memory. */
 HOT_INLINE bool is_word(Int128 number) { return (int64_t)(number >> 64) == (int64_t)number >> 63; }
 

@@ -44,6 +44,16 @@ HOT_INLINE NameHint *hints_find(Hints *hints, size_t set, const char *at, uint32
  * false. */
 NameHint *hints_add(Hints *hints, size_t set, Text typed, uint32_t context, bool may_keep);
 
+/* Returns `found`. Where that is the place `expected`, the processor goes on from there without waiting for
+ * the search, which is most of the time that a short field takes. */
+HOT_INLINE const char *as_expected(const char *found, const char *expected) {
+    const char *hidden = found;
+    __asm__("" : "+r"(hidden));
+    if (LIKELY(hidden == expected)) return expected;
+    __asm__ volatile(""); /* keeps this a branch */
+    return found;
+}
+
 /* Returns `end`, and sooner if the values here have all been equally long for a while. */
 HOT_INLINE const char *hint_value_end(NameHint *hint, const char *value, const char *end) {
     enum { STEADY = 16 };

@@ -49,16 +49,6 @@ HOT_INLINE bool line_records_next(Cursor *cursor, LinePicker *pick) {
     return row > 0;
 }
 
-/* The first quote, backslash or control character. */
-HOT_INLINE const char *find_string_stop(const char *at) {
-    for (;; at += 16) {
-        Vector bytes = vector_load(at);
-        unsigned found =
-            vector_mask(vector_equal(bytes, '"') | vector_equal(bytes, '\\') | vector_at_most(bytes, 0x1F));
-        if (found) return at + lowest_bit(found);
-    }
-}
-
 HOT_INLINE const char *skip_digits(const char *at) {
     for (;; at += 16) {
         unsigned others = 0xFFFF ^ vector_mask(vector_is_digit(vector_load(at)));
@@ -79,7 +69,7 @@ static inline unsigned line_records_fault(const Cursor *cursor, size_t row) {
 Text take_filled_line(Text *text);
 
 /* Whether the sample's first line passes the test, or else most of its first few: the first may be torn. */
-bool opens_with_such_lines(Text sample, bool (*test)(const char *line));
+bool opens_with_such_lines(Text sample, bool (*test)(Text line));
 
 /* These serve as the Format's functions of the same names. */
 size_t line_records_last_record_end(const Syntax *syntax, Text block);

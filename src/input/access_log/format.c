@@ -4,9 +4,9 @@
 
 static const char *const extra_names[] = {"query", "protocol", NULL};
 
-static bool is_log_line(const char *at) {
+static bool is_log_line(Text text) {
     LogLine line;
-    return log_scan_line(at, &line).fault != LOG_BROKEN;
+    return log_scan_text(text, &line).fault != LOG_BROKEN;
 }
 
 static bool recognise(Text sample, const ReadOptions *options) {
@@ -36,7 +36,7 @@ static bool describe_lines(Description *description, Error *error) {
     LogLine line;
     for (Text rest = description->sample, text;
          table.rows.count < SAMPLE_LINES && (text = take_line(&rest)).length;) {
-        if (log_scan_line(text.bytes, &line).fault) continue;
+        if (log_scan_text(text, &line).fault) continue;
         log_split_request(&line);
         size_t size = line.width * sizeof(Text);
         table.rows.items[table.rows.count++] = (SampleRow){
@@ -54,6 +54,7 @@ static bool describe_lines(Description *description, Error *error) {
 
 typedef struct {
     LineRecords records;
+    LogScanner scanner;
     LogLine line;
     ARRAY(int32_t) indexes; /* of each field among the line's */
     bool needs_request;
@@ -62,6 +63,7 @@ typedef struct {
 static void start(Cursor *cursor) {
     AccessLog *state = cursor->state;
     line_records_start(cursor);
+    log_scanner_start(&state->scanner, cursor->text);
     state->indexes.count = 0;
     state->needs_request = false;
     for (size_t i = 0; i < cursor->layout->field_count; i++) {
@@ -78,7 +80,7 @@ static void start(Cursor *cursor) {
 HOT_INLINE LineScan pick_fields(Cursor *cursor, const char *at, Text *texts) {
     AccessLog *state = cursor->state;
     LogLine *line = &state->line;
-    LineScan scan = log_scan_line(at, line);
+    LineScan scan = log_scan_line(&state->scanner, at, line);
     if (UNLIKELY(scan.fault)) return scan;
     if (state->needs_request) log_split_request(line);
     for (size_t i = 0; i < state->indexes.count; i++, texts += cursor->rows.capacity) {

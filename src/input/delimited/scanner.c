@@ -1,5 +1,7 @@
 #include "mrtool/input/delimited/scanner.h"
 
+#include "mrtool/input/marks.h"
+
 /* What one chunk's end means for the next, where blanks separate. */
 typedef struct {
     uint64_t at_line_start, in_indent;
@@ -16,23 +18,9 @@ static inline uint64_t separating_blanks(BlankState *state, const char *chunk, u
     return blanks & indents & ~before_space;
 }
 
-/* Writes in eights, past the last bit if need be, because a loop of varying length is mispredicted. */
-HOT_INLINE int32_t *append_positions(int32_t *out, int32_t offset, uint64_t bits) {
-    int32_t *end = out + count_bits(bits);
-    do {
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++, bits &= bits - 1)
-            *out++ = offset + (int32_t)lowest_bit(bits | (uint64_t)1 << 63);
-    } while (out < end);
-    return end;
-}
-
 static void note_strays(Scanner *scanner, size_t offset, uint64_t strays) {
     for (; strays; strays &= strays - 1) ARRAY_PUSH(scanner->strays, (int32_t)(offset + lowest_bit(strays)));
 }
-
-/* What append_positions() may write for one chunk. */
-enum { CHUNK_ROOM = 64 + 8 };
 
 /* The marks grow as they come, since a long record may have very few. */
 static int32_t *grow_marks(Scanner *scanner, const int32_t *out) {
@@ -71,7 +59,7 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
             out = grow_marks(scanner, out);
             last_start = scanner->marks.items + scanner->marks.capacity - CHUNK_ROOM;
         }
-        out = append_positions(out, (int32_t)offset, marks);
+        out = append_marks(out, (int32_t)offset, marks);
     }
     scanner->record_count = line_ends;
     return (size_t)(out - scanner->marks.items) - 1;

@@ -26,10 +26,10 @@ static JsonFault fault_of(const char *line) {
 }
 
 /* An object that text follows may be a table's first column, and {1,2} is an array of PostgreSQL's. */
-static bool is_json_line(const char *line) {
-    JsonFault fault = fault_of(line);
+static bool is_json_line(Text line) {
+    JsonFault fault = fault_of(line.bytes);
     return fault == JSON_WHOLE || fault == JSON_TOO_DEEP ||
-           (fault == JSON_BROKEN && memcmp(line, "{\"", 2) == 0);
+           (fault == JSON_BROKEN && memcmp(line.bytes, "{\"", 2) == 0);
 }
 
 static bool is_array(Text sample) {

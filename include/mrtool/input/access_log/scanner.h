@@ -32,8 +32,24 @@ typedef struct {
     Text request;
 } LogLine;
 
-/* The line must be padded, and have its end. The fault is a LogFault. */
-LineScan log_scan_line(const char *at, LogLine *line);
+enum { LOG_WINDOW_SIZE = 4096 };
+
+/* The quotes and control characters of a window of the text are marked ahead, so that no line waits for the
+ * searches of the one before. */
+typedef struct {
+    Text window, rest;
+    const int32_t *next_mark, *marks_end;
+    int32_t marks[LOG_WINDOW_SIZE];
+} LogScanner;
+
+/* The text is padded, and its last line has its end. */
+void log_scanner_start(LogScanner *scanner, Text text);
+
+/* Lines must be scanned in order. The fault is a LogFault. */
+LineScan log_scan_line(LogScanner *scanner, const char *at, LogLine *line);
+
+/* For a line by itself. */
+LineScan log_scan_text(Text text, LogLine *line);
 
 /* Sets the method, path, query and protocol, which scanning leaves unset. */
 void log_split_request(LogLine *line);
