@@ -2,24 +2,27 @@
 
 #include "mrtool/functions/functions.h"
 
+static inline void add_count(void *state, uint64_t count) { *(uint64_t *)state += count; }
+
 static inline void add_one(void *state, const Value *value, Arena *arena) {
     (void)value, (void)arena;
-    ++*(uint64_t *)state;
+    add_count(state, 1);
 }
 
 static inline void merge_one(void *state, const void *other, Arena *arena) {
     (void)arena;
-    *(uint64_t *)state += *(const uint64_t *)other;
+    add_count(state, *(const uint64_t *)other);
 }
 
 static void add(const Addition *rows) { add_each(rows, add_one); }
 DEFINE_MERGE(merge, merge_one)
 static void pack(const void *state, Buffer *out) { pack_count(out, *(const uint64_t *)state); }
 static void merge_packed(void *state, Unpacker *in, Arena *arena) {
-    merge_one(state, &(uint64_t){(uint64_t)unpack_count(in)}, arena);
+    (void)arena;
+    add_count(state, (uint64_t)unpack_count(in));
 }
 
-const Accumulator count_accumulator = {sizeof(uint64_t), false, add, merge, pack, merge_packed};
+const Accumulator count_accumulator = {sizeof(uint64_t), false, add, merge, pack, merge_packed, add_count};
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {
     (void)call, (void)scratch, (void)arena;

@@ -70,7 +70,7 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
     merge_one(state, &more, arena);
 }
 
-static const Accumulator accumulator = {sizeof(Extremes), false, add, merge, pack, merge_packed};
+static const Accumulator accumulator = {sizeof(Extremes), false, add, merge, pack, merge_packed, NULL};
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {
     (void)scratch, (void)arena;

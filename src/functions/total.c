@@ -23,7 +23,7 @@ const Function subtotal_function = {
     .name = "sum",
     .reads = READS_NUMBERS,
     .finish = finish,
-    .accumulator = &(const Accumulator){sizeof(Sum), false, add, merge, pack, merge_packed}};
+    .accumulator = &(const Accumulator){sizeof(Sum), false, add, merge, pack, merge_packed, NULL}};
 
 void total_of_row(const Result *cells, size_t count, Result *result, Arena *arena) {
     Sum total = {0};

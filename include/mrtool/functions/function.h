@@ -38,6 +38,7 @@ typedef struct {
     void (*merge)(char *const *into, char *const *from, size_t offset, size_t count, Arena *arena);
     void (*pack)(const void *state, Buffer *out);
     void (*merge_packed)(void *state, Unpacker *in, Arena *arena);
+    void (*add_count)(void *state, uint64_t count); /* if it needs only the number of present values */
 } Accumulator;
 
 /* What a function needs besides its accumulator. The engine gets these by sorting, so they spill like any

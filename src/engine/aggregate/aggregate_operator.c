@@ -152,9 +152,12 @@ static inline Text tag_of(const GroupReducer *self, Text key) {
 
 static void reduce_whole_keys(GroupReducer *self, const Slice *slice, RowWriter *out) {
     for (const SliceGroup *group = slice->groups.items; group < ARRAY_END(slice->groups); group++) {
-        Text tag = tag_of(self, group->key);
-        if (tag.length == 0 && self->count == self->capacity) write_keys(self, out);
-        if (tag.length == 0) start_key(self, group->key, group->part);
+        Text tag = tag_of(self, group->key), key = {group->key.bytes, group->key.length - tag.length};
+        /* A key's state comes first, if it has one. */
+        bool is_new =
+            tag.length == 0 || self->count == 0 || !padded_texts_equal(key, self->keys[self->count - 1].key);
+        if (is_new && self->count == self->capacity) write_keys(self, out);
+        if (is_new) start_key(self, key, group->part);
         add_group(self, group, tag);
     }
     if (self->engine->store.runs.count == 0 && self->query->has_row_for_no_input && self->key_columns == 0)

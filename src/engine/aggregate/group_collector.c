@@ -20,7 +20,8 @@ typedef struct {
     Sorter sorted;
     char first_tag[TAG_SIZE]; /* the sorter adds it once for each key, so the first value's rows go without */
     uint64_t sorted_rows;
-    Arena scratch; /* for one batch's tagged keys and positions */
+    bool owes_counts; /* the sorter's rows are not yet counted in the states */
+    Arena scratch;    /* for one batch's tagged keys and positions */
     Value present[BATCH_ROWS];
 } GroupCollector;
 
@@ -79,6 +80,37 @@ static void accumulate(GroupCollector *self, const Batch *batch, const Text *pos
     }
 }
 
+/* A key with no value at all is in no sequence, but has a row in the result. */
+static void add_keys_of_missing(GroupCollector *self, const Batch *batch) {
+    for (size_t row = 0, count = batch->count; row < count; row++) {
+        char *ignored;
+        if (UNLIKELY(batch->values->values[row].kind == KIND_MISSING))
+            local_aggregate_find(&self->states, batch->keys ? batch->keys + row : (Text[]){empty_text()}, 1,
+                                 &ignored);
+    }
+}
+
+/* That takes a lookup for each of the sorter's keys, not one for each row. */
+static void count_sorted_rows(GroupCollector *self) {
+    const KeyTable *table = &self->sorted.table;
+    const size_t most = local_aggregate_batch_size(&self->states);
+    for (size_t first = 0, count; (count = smaller(table->count - first, most)); first += count) {
+        Text keys[KEYS_AT_ONCE];
+        char *states[KEYS_AT_ONCE];
+        for (size_t i = 0; i < count; i++)
+            keys[i] = untagged(key_of_state(key_table_state(table, first + i)),
+                               self->engine->shape.counts[ROLE_KEY]);
+        local_aggregate_find(&self->states, keys, count, states);
+        for (size_t i = 0; i < count; i++) {
+            char *sorted = key_table_state(table, first + i);
+            size_t value = 0;
+            tag_read(text_after(key_of_state(sorted), keys[i].length), &value);
+            const StateSlot *slot = &self->layout->slots.items[value];
+            slot->accumulator->add_count(states[i] + slot->offset, *sorter_row_count(sorted));
+        }
+    }
+}
+
 /* The tagged keys of the rows whose value is present. Returns how many there are. */
 HOT_INLINE size_t tag_keys(GroupCollector *self, const Batch *batch, size_t value, SequenceKind kind,
                            Text *keys) {
@@ -106,7 +138,9 @@ HOT_INLINE size_t tag_keys(GroupCollector *self, const Batch *batch, size_t valu
 static void seal_sorted_if_long(GroupCollector *self, size_t added) {
     size_t least = self->engine->query->budget.run_size / (2 * sizeof(SortEntry));
     self->sorted_rows += added;
-    if (self->sorted.rows.count >= larger(least, self->sorted_rows / 32)) sorter_seal(&self->sorted);
+    bool is_long = self->sorted.rows.count >= larger(least, self->sorted_rows / 32);
+    if (self->owes_counts && (is_long || sorter_is_full(&self->sorted))) count_sorted_rows(self);
+    if (is_long) sorter_seal(&self->sorted);
     sorter_seal_if_full(&self->sorted);
 }
 
@@ -145,7 +179,11 @@ static void add_batch(Collector *collector, const Batch *batch, InputPosition po
     GroupCollector *self = (GroupCollector *)collector;
     Text positions[BATCH_ROWS];
     if (self->layout->needs_positions) write_positions(self, batch, position, positions);
-    accumulate(self, batch, positions);
+    self->owes_counts = !self->layout->needs_rows;
+    if (self->layout->needs_rows)
+        accumulate(self, batch, positions);
+    else
+        add_keys_of_missing(self, batch);
     for (size_t value = 0; value < batch->schema->counts[ROLE_VALUE]; value++) {
         if (self->layout->has_sorted) add_sorted(self, batch, value);
         if (self->layout->has_distinct) add_distinct(self, batch, value);
@@ -172,6 +210,7 @@ static bool add_entry(Collector *collector, Text key, SortEntry entry) {
 
 static void finish(Collector *collector) {
     GroupCollector *self = (GroupCollector *)collector;
+    if (self->owes_counts) count_sorted_rows(self);
     local_aggregate_finish(&self->states);
     local_aggregate_finish(&self->distinct);
     sorter_finish(&self->sorted);

@@ -27,6 +27,9 @@ void state_layout_make(StateLayout *layout, const Query *query, size_t value_cou
         layout->has_distinct |= function->sequence == SEQUENCE_DISTINCT;
     }
     size_t slots_a_value = layout->slots.count;
+    bool counts_sorted =
+        layout->has_sorted && slots_a_value == 1 && layout->slots.items->accumulator->add_count;
+    layout->needs_rows = !counts_sorted && (slots_a_value > 0 || !layout->has_distinct);
     if (slots_a_value > 1) layout->size_a_value = rounded_up(layout->size_a_value, 8);
     for (size_t i = slots_a_value; i < value_count * slots_a_value; i++) {
         StateSlot before = layout->slots.items[i - slots_a_value];

@@ -8,8 +8,6 @@ void sorter_start(Sorter *sorter, Engine *engine) {
     key_table_start(&sorter->table, sizeof(size_t), machine_seed());
 }
 
-static size_t *row_count_of(char *state) { return (size_t *)(void *)state; }
-
 SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count) {
     size_t start = sorter->rows.count;
     sorter->rows.count += count;
@@ -19,21 +17,22 @@ SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count) {
     ARRAY_RESERVE(sorter->owners, start + count);
     char **owners = sorter->owners.items + start;
     key_table_find(&sorter->table, keys, count, owners);
-    for (size_t i = 0; i < count; i++) ++*row_count_of(owners[i]);
+    for (size_t i = 0; i < count; i++) ++*sorter_row_count(owners[i]);
     return sorter->rows.items + start;
 }
 
 /* A counting sort by key, which leaves each key's count at the end of its rows. */
 static void group_rows(Sorter *sorter, SortEntry *grouped) {
     for (size_t i = 0, start = 0; i < sorter->table.count; i++) {
-        size_t *count = row_count_of(run_builder_state(&sorter->builder, &sorter->table, i)), size = *count;
+        size_t *count = sorter_row_count(run_builder_state(&sorter->builder, &sorter->table, i)),
+               size = *count;
         *count = start;
         start += size;
     }
     const SortEntry *rows = sorter->rows.items;
     char *const *owners = sorter->owners.items;
     for (size_t i = 0, count = sorter->rows.count; i < count; i++)
-        grouped[(*row_count_of(owners[i]))++] = rows[i];
+        grouped[(*sorter_row_count(owners[i]))++] = rows[i];
 }
 
 /* Sorting and copying a key's blobs would miss the cache on each, so those of the next keys are asked for. */
@@ -55,7 +54,7 @@ void sorter_seal(Sorter *sorter) {
     if (sorter->table.count == 0) {
         char *state;
         key_table_find(&sorter->table, (Text[]){empty_text()}, 1, &state);
-        *row_count_of(state) = sorter->rows.count;
+        *sorter_row_count(state) = sorter->rows.count;
     }
     ARRAY_RESERVE(builder->scratch, sorter->rows.count);
     run_builder_sort_keys(builder, &sorter->table, 0, sorter->table.count);
@@ -66,7 +65,7 @@ void sorter_seal(Sorter *sorter) {
         scratch = sorter->rows.items;
     }
     for (size_t i = 0, start = 0, end, fetched = 0; i < sorter->table.count; i++, start = end) {
-        end = *row_count_of(run_builder_state(builder, &sorter->table, i));
+        end = *sorter_row_count(run_builder_state(builder, &sorter->table, i));
         if (sorter->blobs.blocks) fetch_blobs(rows, &fetched, end, sorter->rows.count);
         sort_rows(rows + start, end - start, scratch);
         run_builder_write(builder, i, rows + start, end - start);
@@ -85,15 +84,16 @@ static void seal_and_release(Sorter *sorter) {
     key_table_free(&sorter->table);
 }
 
-size_t sorter_size(const Sorter *sorter) {
-    return key_table_size(&sorter->table, KEYS_AT_ONCE) + arena_used(&sorter->blobs) +
-           (sorter->table.count + 2 * sorter->rows.count) * sizeof(SortEntry) +
-           sorter->owners.count * sizeof(char *);
+bool sorter_is_full(const Sorter *sorter) {
+    const Budget *budget = &sorter->builder.engine->query->budget;
+    size_t size = key_table_size(&sorter->table, KEYS_AT_ONCE) + arena_used(&sorter->blobs) +
+                  (sorter->table.count + 2 * sorter->rows.count) * sizeof(SortEntry) +
+                  sorter->owners.count * sizeof(char *);
+    return size + budget->greatest_block >= budget->sorter_memory;
 }
 
 void sorter_seal_if_full(Sorter *sorter) {
-    const Budget *budget = &sorter->builder.engine->query->budget;
-    if (sorter_size(sorter) + budget->greatest_block >= budget->sorter_memory) seal_and_release(sorter);
+    if (sorter_is_full(sorter)) seal_and_release(sorter);
 }
 
 void sorter_keep_first(Sorter *sorter, size_t count, bool is_unique) {

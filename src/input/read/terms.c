@@ -14,27 +14,34 @@ static Value *as_timestamps(Rows *rows, const Value *numbers, TimeUnit unit) {
 }
 
 /* Neighbouring rows mostly fall in one bucket, which is then printed once. */
-HOT_FUNCTION static Column cut_to_buckets(Rows *rows, const Value *times, TimeBucket bucket) {
+HOT_INLINE Text *print_buckets(Rows *rows, const Value *starts) {
     const size_t count = rows->count;
-    Value *starts = arena_allocate(&rows->arena, count * sizeof *starts);
     Text *texts = arena_allocate(&rows->arena, count * sizeof *texts), printed = {0};
     char *room = arena_allocate(&rows->arena, count * TIMESTAMP_ROOM);
     Timestamp last = {0};
     PrintedMonth month = {0};
     for (size_t row = 0; row < count; row++) {
-        starts[row].kind = times[row].kind;
+        const Timestamp *start = &starts[row].timestamp;
         texts[row] = empty_text();
-        if (!value_is_present(&times[row])) continue;
-        Timestamp start = bucket_start(bucket, &times[row].timestamp);
-        if (start.microseconds != last.microseconds || start.spelling != last.spelling) {
-            printed = text_between(room, timestamp_print_next(room, &start, &month));
+        if (!value_is_present(&starts[row])) continue;
+        if (start->microseconds != last.microseconds || start->spelling != last.spelling) {
+            printed = text_between(room, timestamp_print_next(room, start, &month));
             room += TIMESTAMP_ROOM / 2; /* a bucket has no fraction */
-            last = start;
+            last = (Timestamp){start->microseconds, 0, start->spelling};
         }
-        starts[row].timestamp = (Timestamp){start.microseconds, 0, start.spelling};
         texts[row] = printed;
     }
-    return (Column){texts, starts};
+    return texts;
+}
+
+HOT_FUNCTION static Column cut_to_buckets(Rows *rows, const Value *times, TimeBucket bucket) {
+    Value *starts = arena_allocate(&rows->arena, rows->count * sizeof *starts);
+    for (size_t row = 0, count = rows->count; row < count; row++) {
+        starts[row].kind = times[row].kind;
+        if (value_is_present(&times[row]))
+            starts[row].timestamp = bucket_start(bucket, &times[row].timestamp);
+    }
+    return (Column){print_buckets(rows, starts), starts};
 }
 
 static Column evaluate_operand(Cursor *cursor, const Operand *operand, bool needs_instants) {

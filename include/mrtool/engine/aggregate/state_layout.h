@@ -18,6 +18,7 @@ typedef struct {
     ARRAY(StateSlot) slots;
     size_t *state_offsets, *scratch_offsets; /* of each call, within those of its value */
     bool needs_positions, has_sorted, has_distinct;
+    bool needs_rows; /* else the sequences tell all: there is no state, or only a count of sorted values */
 } StateLayout;
 
 void state_layout_make(StateLayout *layout, const Query *query, size_t value_count);

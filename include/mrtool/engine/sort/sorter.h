@@ -21,8 +21,11 @@ void sorter_start(Sorter *sorter, Engine *engine);
  * always is. */
 SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count);
 
-/* What it would take to seal it. */
-size_t sorter_size(const Sorter *sorter);
+/* The number of rows that a key of its table has. */
+static inline size_t *sorter_row_count(char *state) { return (size_t *)(void *)state; }
+
+/* Whether sealing it would take all of its memory. */
+bool sorter_is_full(const Sorter *sorter);
 
 void sorter_seal(Sorter *sorter);
 
