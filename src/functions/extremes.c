@@ -29,22 +29,36 @@ HOT_INLINE void widen(Extremes *extremes, const Value *least, const Value *great
     extremes->count += count;
 }
 
-/* Nearly every value is no extreme, which shows at once if it has their scale. */
+/* Nearly every value is no extreme, which shows at once if they share a scale that is at least as fine. */
 HOT_INLINE bool lies_between(const Value *value, const Value *least, const Value *greatest) {
     const Decimal *number = &value->number;
+    Int128 scaled;
     return value->kind == KIND_NUMBER && least->kind == KIND_NUMBER &&
-           number->exponent == least->number.exponent && number->exponent == greatest->number.exponent &&
-           number->coefficient > least->number.coefficient &&
-           number->coefficient < greatest->number.coefficient;
+           least->number.exponent == greatest->number.exponent &&
+           word_at_exponent(*number, least->number.exponent, &scaled) && scaled >= least->number.coefficient &&
+           scaled <= greatest->number.coefficient;
+}
+
+static void share_finest_scale(Decimal *least, Decimal *greatest, int exponent) {
+    if (least->exponent < exponent) exponent = least->exponent;
+    if (greatest->exponent < exponent) exponent = greatest->exponent;
+    Decimal one = *least, other = *greatest;
+    if (!decimal_rescale(&one, exponent) || !decimal_rescale(&other, exponent)) return;
+    *least = one;
+    *greatest = other;
 }
 
 HOT_INLINE void add_one(void *state, const Value *value, Arena *arena) {
+    enum { RESCALING_INTERVAL = 32 }; /* keys with few rows would gain nothing */
     (void)arena;
     Extremes *extremes = state;
-    if (LIKELY(lies_between(value, &extremes->least, &extremes->greatest)))
+    if (LIKELY(lies_between(value, &extremes->least, &extremes->greatest))) {
         extremes->count++;
-    else
-        widen(extremes, value, value, 1);
+        return;
+    }
+    widen(extremes, value, value, 1);
+    if (UNLIKELY(extremes->count % RESCALING_INTERVAL == 0) && value->kind == KIND_NUMBER)
+        share_finest_scale(&extremes->least.number, &extremes->greatest.number, value->number.exponent);
 }
 
 static inline void merge_one(void *state, const void *other, Arena *arena) {

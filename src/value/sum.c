@@ -45,22 +45,14 @@ static WideSum *spread(WideSum *wide, Decimal number, Arena *arena) {
     return wide;
 }
 
-HOT_INLINE bool rescale(Decimal *number, int exponent) {
-    int shift = number->exponent - exponent;
-    if (shift && number->coefficient) {
-        if (digit_count(magnitude_of(number->coefficient)) + shift > DECIMAL_DIGITS) return false;
-        number->coefficient *= (Int128)power_of_ten(shift);
-    }
-    number->exponent = exponent;
-    return true;
-}
+
 
 HOT_INLINE bool add_narrow(Decimal *sum, Decimal number) {
     Decimal total = *sum;
     int exponent = number.exponent < total.exponent ? number.exponent : total.exponent;
     /* An empty sum gives up a fine scale that it no longer needs. */
     if (total.coefficient == 0) exponent = number.exponent < 0 ? number.exponent : 0;
-    if (!rescale(&total, exponent) || !rescale(&number, exponent) ||
+    if (!decimal_rescale(&total, exponent) || !decimal_rescale(&number, exponent) ||
         __builtin_add_overflow(total.coefficient, number.coefficient, &total.coefficient))
         return false;
     *sum = total;

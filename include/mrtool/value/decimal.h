@@ -47,6 +47,26 @@ static inline Decimal decimal_negated(Decimal number) {
     return (Decimal){-number.coefficient, number.exponent};
 }
 
+/* Moves a number to an exponent that is no greater, unless it would get too many digits. */
+HOT_INLINE bool decimal_rescale(Decimal *number, int exponent) {
+    int shift = number->exponent - exponent;
+    if (shift && number->coefficient) {
+        if (digit_count(magnitude_of(number->coefficient)) + shift > DECIMAL_DIGITS) return false;
+        number->coefficient *= (Int128)power_of_ten(shift);
+    }
+    number->exponent = exponent;
+    return true;
+}
+
+/* The same if one multiplication of words does it. Multiplying even by one costs less than guessing wrong
+ * whether 1.5 follows 1.25. */
+HOT_INLINE bool word_at_exponent(Decimal number, int exponent, Int128 *coefficient) {
+    unsigned shift = (unsigned)(number.exponent - exponent);
+    if (UNLIKELY(shift > 18 || !is_word(number.coefficient))) return false;
+    *coefficient = (Int128)(int64_t)number.coefficient * (int64_t)powers_of_ten[shift];
+    return true;
+}
+
 int decimal_compare_rescaling(const Decimal *left, const Decimal *right);
 
 static inline int decimal_compare(const Decimal *left, const Decimal *right) {

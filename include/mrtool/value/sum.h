@@ -24,13 +24,9 @@ enum { SUM_IS_WIDE = 1 << 20, SUM_DIGITS_ROOM = 2 * SUM_REACH + 32 };
 void sum_add_rescaling(Sum *sum, Int128 coefficient, int exponent, Arena *arena);
 
 HOT_INLINE void sum_add(Sum *sum, Decimal number, Arena *arena) {
-    /* Multiplying even by one costs less than guessing wrong whether 1.5 follows 1.25. */
-    unsigned shift = (unsigned)(number.exponent - sum->exponent);
-    int64_t word = (int64_t)number.coefficient;
-    Int128 total;
-    if (LIKELY(shift <= 18 && is_word(number.coefficient) &&
-               !__builtin_add_overflow(sum->coefficient, (Int128)word * (int64_t)powers_of_ten[shift],
-                                       &total))) {
+    Int128 scaled, total;
+    if (LIKELY(word_at_exponent(number, sum->exponent, &scaled) &&
+               !__builtin_add_overflow(sum->coefficient, scaled, &total))) {
         sum->coefficient = total;
     } else if (number.exponent <= 0 && sum->coefficient == 0 && sum->exponent != SUM_IS_WIDE) {
         sum->coefficient = number.coefficient;

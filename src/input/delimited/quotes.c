@@ -3,16 +3,6 @@
 #include "mrtool/base/system.h"
 #include "mrtool/input/lines.h"
 
-/* Bit i of the result is the parity of bits 0 to i. */
-static inline uint64_t running_parity(uint64_t bits) {
-    bits ^= bits << 1;
-    bits ^= bits << 2;
-    bits ^= bits << 4;
-    bits ^= bits << 8;
-    bits ^= bits << 16;
-    return bits ^ bits << 32;
-}
-
 static bool is_padding(char byte, Dialect dialect) {
     return is_blank(byte) && byte != dialect.separator && dialect.separator != SEPARATOR_BLANKS;
 }
@@ -51,59 +41,19 @@ static inline const char *find_closing_quote(const char *at, const char *end, bo
     return end;
 }
 
-static bool opens_field(const QuoteState *state, const char *quote) {
+bool quote_opens_field(const QuoteState *state, const char *quote) {
     if (!is_at_field_start(state, quote)) return false;
     if (quotes_span_lines(state->dialect)) return true;
     const char *end = text_end(state->text), *close = find_closing_quote(quote + 1, end, true);
     return close < end && is_at_field_end(state, close + 1);
 }
 
-static uint64_t find_strays(const QuoteState *state, const char *chunk, uint64_t suspects) {
+uint64_t find_strays(const QuoteState *state, const char *chunk, uint64_t suspects) {
     uint64_t strays = 0;
     for (; suspects; suspects &= suspects - 1) {
         if (!is_at_field_end(state, chunk + lowest_bit(suspects))) strays |= suspects & (0 - suspects);
     }
     return strays;
-}
-
-typedef struct {
-    uint64_t quotes, line_ends, breaks;
-} Chunk;
-
-/* The quotes that need no closer look: those that open a field by standing right after a separator. Where a
- * field must also close on its line, that has to be plain for the whole chunk, and its last may run on. */
-static inline uint64_t plain_openers(const QuoteState *state, Chunk chunk, uint64_t inside) {
-    uint64_t after_break = chunk.breaks << 1 | state->after_break;
-    if (quotes_span_lines(state->dialect)) return after_break;
-    uint64_t after_close = (chunk.quotes & ~inside) << 1 | state->after_close,
-             openers = chunk.quotes & inside & ~after_close;
-    bool is_plain = !((openers & ~after_break) | (inside & chunk.line_ends) |
-                      (after_close & ~(chunk.breaks | chunk.quotes)));
-    return is_plain && openers ? openers ^ (uint64_t)1 << (bit_width(openers) - 1) : 0;
-}
-
-/* Parity settles a chunk at once when every quote that would open is plain or doubles the one before it.
- * The others are looked at singly, in order, and struck out if they are text. */
-uint64_t quotes_inside(QuoteState *state, const char *bytes, uint64_t quotes, uint64_t line_ends,
-                       uint64_t breaks, uint64_t *strays) {
-    uint64_t inside = running_parity(quotes) ^ state->inside, after_close;
-    uint64_t vouched_for = plain_openers(state, (Chunk){quotes, line_ends, breaks}, inside);
-    for (;;) {
-        after_close = (quotes & ~inside) << 1 | state->after_close;
-        uint64_t suspects = quotes & inside & ~after_close & ~vouched_for, first = suspects & (0 - suspects);
-        if (LIKELY(!suspects)) break;
-        if (opens_field(state, bytes + lowest_bit(first))) {
-            vouched_for |= first;
-        } else {
-            quotes ^= first;
-            inside ^= 0 - first;
-        }
-    }
-    *strays = find_strays(state, bytes, after_close & ~(breaks | quotes));
-    state->inside = 0 - (inside >> 63);
-    state->after_break = breaks >> 63;
-    state->after_close = (quotes & ~inside) >> 63;
-    return inside;
 }
 
 /* A place that is surely outside quotes, as late as can be found: the text's start, or the end of an odd

@@ -29,14 +29,14 @@ static int32_t *grow_marks(Scanner *scanner, const int32_t *out) {
     return scanner->marks.items + count;
 }
 
-/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are constants for plain
- * text. */
+/* Fills `marks` and `record_count`, and returns how many fields ended. The flags are mostly constants. */
 HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quotes, bool splits_at_blanks) {
     const Text window = scanner->window;
     const char separator = scanner->dialect.separator;
     QuoteState quoting = {.dialect = scanner->dialect, .text = scanner->rest, .after_break = 1};
     BlankState spacing = {.at_line_start = 1};
     size_t line_ends = 0;
+    uint64_t quoted_line_ends = 0;
     int32_t *out = scanner->marks.items + 1,
             *last_start = scanner->marks.items + scanner->marks.capacity - CHUNK_ROOM;
     for (size_t offset = 0; offset < window.length; offset += 64) {
@@ -50,8 +50,10 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
         uint64_t marks = breaks & ~(returns & (feeds >> 1 | (uint64_t)(chunk[64] == '\n') << 63)) & valid,
                  strays;
         if (has_quotes) {
-            marks &= ~quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns, breaks,
+            uint64_t inside = quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns, breaks,
                                     &strays);
+            quoted_line_ends |= inside & (feeds | returns);
+            marks &= ~inside;
             if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
         }
         line_ends += count_bits(marks & (feeds | returns));
@@ -62,6 +64,7 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
         out = append_marks(out, (int32_t)offset, marks);
     }
     scanner->record_count = line_ends;
+    scanner->has_quoted_line_ends = quoted_line_ends;
     return (size_t)(out - scanner->marks.items) - 1;
 }
 
@@ -75,9 +78,9 @@ HOT_FUNCTION static size_t mark_window(Scanner *scanner) {
     scanner->strays.count = 0;
     ARRAY_RESERVE(scanner->marks, (size_t)2 * CHUNK_ROOM);
     scanner->marks.items[0] = -1;
-    if (!has_returns && !scanner->has_quotes && !splits_at_blanks)
-        return mark_fields(scanner, false, false, false);
-    return mark_fields(scanner, has_returns, scanner->has_quotes, splits_at_blanks);
+    if (splits_at_blanks) return mark_fields(scanner, has_returns, scanner->has_quotes, true);
+    if (scanner->has_quotes) return mark_fields(scanner, has_returns, true, false);
+    return has_returns ? mark_fields(scanner, true, false, false) : mark_fields(scanner, false, false, false);
 }
 
 /* If all the records are as wide as the first, only their last fields need a look. */
@@ -130,7 +133,7 @@ bool scanner_advance(Scanner *scanner, size_t size) {
     }
     if (!scanner->record_count) return false;
     scanner->window.length = (size_t)scanner->marks.items[scanner->firsts.items[scanner->record_count]] + 1;
-    scanner->line_count = scanner->has_quotes ? count_lines(scanner->window) : scanner->record_count;
+    scanner->line_count = scanner->has_quoted_line_ends ? count_lines(scanner->window) : scanner->record_count;
     scanner->rest = text_after(scanner->rest, scanner->window.length);
     return true;
 }

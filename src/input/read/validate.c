@@ -142,30 +142,45 @@ static void note_last_record(Reader *reader, size_t row, bool is_kept) {
     reader->report->total_line = is_kept && opens_with_total(line) ? line_number_at(cursor, line.bytes) : 0;
 }
 
+/* Lists the rows whose status is from `least` to `most`, with no branch to mispredict. */
+static size_t list_rows(const Rows *rows, unsigned least, unsigned most, uint16_t *listed) {
+    size_t count = 0;
+    for (size_t row = 0, end = rows->count; row < end; row++) {
+        listed[count] = (uint16_t)row;
+        count += rows->statuses[row] - least <= most - least;
+    }
+    return count;
+}
+
+/* What becomes of a row that had a closer look, unless it is kept and has the status 0. */
+enum { DROPPED = ROW_LEFT_OUT + 1, PASSED_OVER };
+
+/* Returns how many of the rows were looked at. */
+static size_t judge_flagged_rows(Reader *reader) {
+    Rows *rows = &reader->cursor.rows;
+    uint16_t flagged[BATCH_ROWS];
+    size_t count = list_rows(rows, ROW_LEFT_OUT + 1, UINT8_MAX, flagged);
+    for (const uint16_t *row = flagged; row < flagged + count; row++) {
+        if (passes_over(reader, *row))
+            rows->statuses[*row] = PASSED_OVER;
+        else
+            rows->statuses[*row] = keeps_row(reader, *row) ? 0 : DROPPED;
+        if (reader->report->is_fatal) return *row;
+    }
+    return rows->count;
+}
+
 static void drop_flagged_rows(Reader *reader) {
     Rows *rows = &reader->cursor.rows;
-    uint16_t kept[BATCH_ROWS] = {0};
-    size_t count = 0, last_record = SIZE_MAX, left_out = 0;
-    for (size_t row = 0; row < rows->count; row++) {
-        unsigned status = rows->statuses[row];
-        kept[count] = (uint16_t)row;
-        if (LIKELY(status <= ROW_LEFT_OUT)) {
-            count += 1 - status;
-            left_out += status;
-        } else if (passes_over(reader, row)) {
-            continue;
-        } else if (keeps_row(reader, row)) {
-            count++;
-        } else if (reader->report->is_fatal) {
-            break;
-        }
-        last_record = row;
-    }
-    reader->report->counts.left_out += left_out;
-    reader->report->counts.rows += rows->count;
-    if (last_record != SIZE_MAX)
-        note_last_record(reader, last_record, count && kept[count - 1] == last_record);
-    keep_only(rows, reader->cursor.layout, kept, count);
+    RowCounts *counts = &reader->report->counts;
+    size_t end = judge_flagged_rows(reader), left_out = 0;
+    for (size_t row = 0; row < end; row++) left_out += rows->statuses[row] == ROW_LEFT_OUT;
+    counts->left_out += left_out;
+    counts->rows += rows->count;
+    while (end && rows->statuses[end - 1] == PASSED_OVER) end--;
+    if (end) note_last_record(reader, end - 1, rows->statuses[end - 1] == 0);
+    uint16_t kept[BATCH_ROWS];
+    keep_only(rows, reader->cursor.layout, kept, list_rows(rows, 0, 0, kept));
     memset(rows->statuses, 0, sizeof rows->statuses);
     rows->has_statuses = false;
 }

@@ -20,7 +20,7 @@ typedef struct {
     Text window;
     size_t record_count;
     size_t line_count; /* more than the records if quotes hold line ends */
-    bool has_quotes;
+    bool has_quotes, has_quoted_line_ends;
     bool is_plain; /* with no quote, CR or byte order mark, each field is just what lies between its marks */
     ARRAY(int32_t) marks;
     ARRAY(uint32_t) firsts;
