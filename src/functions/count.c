@@ -22,7 +22,10 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
     add_count(state, (uint64_t)unpack_count(in));
 }
 
-const Accumulator count_accumulator = {sizeof(uint64_t), false, add, merge, pack, merge_packed, add_count};
+const Accumulator count_accumulator = {sizeof(uint64_t), false,          add, merge, pack,
+                                       merge_packed,     SEQUENCE_SORTED};
+const Accumulator distinct_count_accumulator = {sizeof(uint64_t), false, NULL, merge, pack, merge_packed,
+                                                SEQUENCE_DISTINCT};
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {
     (void)call, (void)scratch, (void)arena;

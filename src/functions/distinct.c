@@ -8,12 +8,13 @@ static void take(const Call *call, const void *state, void *scratch, const Seque
 }
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {
-    (void)call, (void)state, (void)arena;
-    result_set_count(result, *(const uint64_t *)scratch);
+    (void)call, (void)arena;
+    result_set_count(result, *(const uint64_t *)state + *(const uint64_t *)scratch);
 }
 
 const Function distinct_function = {.name = "distinct",
                                     .reads = READS_TEXT,
+                                    .accumulator = &distinct_count_accumulator,
                                     .sequence = SEQUENCE_DISTINCT,
                                     .scratch_size = sizeof(uint64_t),
                                     .take = take,

@@ -35,8 +35,8 @@ HOT_INLINE bool lies_between(const Value *value, const Value *least, const Value
     Int128 scaled;
     return value->kind == KIND_NUMBER && least->kind == KIND_NUMBER &&
            least->number.exponent == greatest->number.exponent &&
-           word_at_exponent(*number, least->number.exponent, &scaled) && scaled >= least->number.coefficient &&
-           scaled <= greatest->number.coefficient;
+           word_at_exponent(*number, least->number.exponent, &scaled) &&
+           scaled >= least->number.coefficient && scaled <= greatest->number.coefficient;
 }
 
 static void share_finest_scale(Decimal *least, Decimal *greatest, int exponent) {
@@ -84,7 +84,8 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
     merge_one(state, &more, arena);
 }
 
-static const Accumulator accumulator = {sizeof(Extremes), false, add, merge, pack, merge_packed, NULL};
+static const Accumulator accumulator = {sizeof(Extremes), false,        add, merge, pack,
+                                        merge_packed,     SEQUENCE_NONE};
 
 static void finish(const Call *call, const void *state, const void *scratch, Result *result, Arena *arena) {
     (void)scratch, (void)arena;

@@ -96,14 +96,14 @@ static void merge_packed_first(void *state, Unpacker *in, Arena *arena) {
 }
 static void merge_packed_last(void *state, Unpacker *in, Arena *arena) { merge_packed(state, 1, in, arena); }
 
-const Function first_function = {
-    .name = "first",
-    .reads = READS_TEXT,
-    .finish = finish,
-    .accumulator =
-        &(const Accumulator){sizeof(Held), true, add_first, merge_first, pack, merge_packed_first, NULL}};
+const Function first_function = {.name = "first",
+                                 .reads = READS_TEXT,
+                                 .finish = finish,
+                                 .accumulator =
+                                     &(const Accumulator){sizeof(Held), true, add_first, merge_first, pack,
+                                                          merge_packed_first, SEQUENCE_NONE}};
 const Function last_function = {.name = "last",
                                 .reads = READS_TEXT,
                                 .finish = finish,
                                 .accumulator = &(const Accumulator){sizeof(Held), true, add_last, merge_last,
-                                                                    pack, merge_packed_last, NULL}};
+                                                                    pack, merge_packed_last, SEQUENCE_NONE}};

@@ -53,6 +53,7 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
     summation->count += (uint64_t)unpack_count(in);
 }
 
-const Accumulator summation_accumulator = {sizeof(Summation), false, add, merge, pack, merge_packed, NULL};
+const Accumulator summation_accumulator = {sizeof(Summation), false,        add, merge, pack,
+                                           merge_packed,      SEQUENCE_NONE};
 
 void moving_sum_free(void *state) { arena_free(&((MovingSum *)state)->running.arena); }

@@ -23,7 +23,7 @@ const Function subtotal_function = {
     .name = "sum",
     .reads = READS_NUMBERS,
     .finish = finish,
-    .accumulator = &(const Accumulator){sizeof(Sum), false, add, merge, pack, merge_packed, NULL}};
+    .accumulator = &(const Accumulator){sizeof(Sum), false, add, merge, pack, merge_packed, SEQUENCE_NONE}};
 
 void total_of_row(const Result *cells, size_t count, Result *result, Arena *arena) {
     Sum total = {0};

@@ -41,7 +41,8 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
     moments->count += (uint64_t)unpack_count(in);
 }
 
-static const Accumulator accumulator = {sizeof(Moments), false, add, merge, pack, merge_packed, NULL};
+static const Accumulator accumulator = {sizeof(Moments), false,        add, merge, pack,
+                                        merge_packed,    SEQUENCE_NONE};
 
 HOT_INLINE void set_result(const Function *function, const Sum *sum, const Sum *squares, uint64_t count,
                            Result *result, Arena *arena) {

@@ -31,19 +31,21 @@ typedef struct {
     Arena *arena;          /* for what the states point to */
 } Addition;
 
+/* What a function needs besides its accumulator. The engine gets these by sorting, so they spill like any
+ * rows. */
+typedef enum { SEQUENCE_NONE, SEQUENCE_SORTED, SEQUENCE_DISTINCT, SEQUENCE_KINDS } SequenceKind;
+
 typedef struct {
     size_t size; /* a new state is all zeros */
     bool needs_positions;
-    void (*add)(const Addition *rows);
+    void (*add)(const Addition *rows); /* optional */
     void (*merge)(char *const *into, char *const *from, size_t offset, size_t count, Arena *arena);
     void (*pack)(const void *state, Buffer *out);
     void (*merge_packed)(void *state, Unpacker *in, Arena *arena);
-    void (*add_count)(void *state, uint64_t count); /* if it needs only the number of present values */
+    /* If set, the state is a uint64_t that counts such a sequence's values. The engine may then add to that,
+     * many at once, in place of calling `add` or, for different texts, `take`. */
+    SequenceKind counts;
 } Accumulator;
-
-/* What a function needs besides its accumulator. The engine gets these by sorting, so they spill like any
- * rows. */
-typedef enum { SEQUENCE_NONE, SEQUENCE_SORTED, SEQUENCE_DISTINCT } SequenceKind;
 
 /* A stretch of a group's values: in ascending order, or each different text once. */
 typedef struct Sequence Sequence;
@@ -74,7 +76,7 @@ struct Function {
     Reads reads;
 
     /* Over a group, if there is a `finish`. */
-    const Accumulator *accumulator; /* optional */
+    const Accumulator *accumulator; /* optional, but with SEQUENCE_DISTINCT one that counts it */
     SequenceKind sequence;
     size_t scratch_size; /* for what `take` keeps; all zeros at first */
     void (*take)(const Call *call, const void *state, void *scratch, const Sequence *values);

@@ -20,7 +20,7 @@ RowFunction total_of_row;
 extern const Function extremes_count_function;
 
 /* Its state is the number of values, as a uint64_t. */
-extern const Accumulator count_accumulator;
+extern const Accumulator count_accumulator, distinct_count_accumulator;
 
 /* Ends with NULL. */
 extern const Function *const all_functions[];

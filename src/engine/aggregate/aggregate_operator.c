@@ -112,19 +112,12 @@ static Decimal sorted_number_at(const Sequence *sequence, size_t index) {
     return value.number;
 }
 
-static size_t count_distinct_texts(const SliceGroup *group, Text tag) {
-    size_t count = tag.length > TAG_SIZE;
-    for (size_t i = 0; tag.length == TAG_SIZE && i < group->count; i++) count += group->rows[i].prefix;
-    return count;
-}
-
 static void take_sequence(GroupReducer *self, char *state, const SliceGroup *group, Text tag) {
     size_t value = 0;
     SequenceKind kind = tag_read(tag, &value);
     if (kind != self->kind || value != self->value) self->taken = 0;
-    Sequence sequence = {self->taken,
-                         kind == SEQUENCE_SORTED ? group->count : count_distinct_texts(group, tag),
-                         sorted_number_at, group->rows};
+    Sequence sequence = {self->taken, kind == SEQUENCE_SORTED ? group->count : 1, sorted_number_at,
+                         group->rows};
     for (size_t i = 0; i < self->query->calls.count; i++) {
         const Call *call = &self->query->calls.items[i];
         if (call->function->sequence == kind)
@@ -186,7 +179,7 @@ static SliceGroup compact(void *state, SliceGroup group) {
     size_t value;
     Text tag = tag_of(self, group.key);
     SequenceKind kind = tag_read(tag, &value);
-    if (kind == SEQUENCE_DISTINCT && tag.length > TAG_SIZE) group.count = 1;
+    if (kind == SEQUENCE_DISTINCT) group.count = 1;
     if (kind || group.count == 1) return group;
     arena_reset(&self->arena);
     start_key(self, group.key, group.part);

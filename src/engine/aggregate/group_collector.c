@@ -1,7 +1,6 @@
 #include "mrtool/engine/aggregate/group_collector.h"
 
-#include "mrtool/engine/aggregate/distinct_counts.h"
-#include "mrtool/engine/aggregate/hash_aggregate.h"
+#include "mrtool/engine/aggregate/sequence_counts.h"
 #include "mrtool/engine/sort/row_codec.h"
 #include "mrtool/engine/sort/sorter.h"
 
@@ -35,9 +34,8 @@ void *groups_start(Engine *engine) {
 
 void groups_seal(Engine *engine) {
     Groups *groups = engine->shared;
-    hash_aggregate_seal(&groups->states, NULL);
-    hash_aggregate_seal(&groups->distinct,
-                        query_writes_stage_lines(engine->query) ? NULL : write_distinct_counts);
+    seal_distinct_texts(&groups->distinct, &groups->states);
+    hash_aggregate_seal(&groups->states, NULL, NULL);
     state_layout_free(&groups->layout);
     free(groups);
 }
@@ -70,6 +68,7 @@ static void accumulate(GroupCollector *self, const Batch *batch, const Text *pos
         for (size_t i = 1; !batch->keys && i < count; i++) states[i] = states[0];
         for (size_t i = 0; i < layout->slots.count; i++) {
             const StateSlot *slot = &layout->slots.items[i];
+            if (!slot->accumulator->add) continue;
             Column column = {NULL, self->present};
             if (batch->schema->counts[ROLE_VALUE])
                 column = (Column){batch->values[slot->value].texts + first,
@@ -87,27 +86,6 @@ static void add_keys_of_missing(GroupCollector *self, const Batch *batch) {
         if (UNLIKELY(batch->values->values[row].kind == KIND_MISSING))
             local_aggregate_find(&self->states, batch->keys ? batch->keys + row : (Text[]){empty_text()}, 1,
                                  &ignored);
-    }
-}
-
-/* That takes a lookup for each of the sorter's keys, not one for each row. */
-static void count_sorted_rows(GroupCollector *self) {
-    const KeyTable *table = &self->sorted.table;
-    const size_t most = local_aggregate_batch_size(&self->states);
-    for (size_t first = 0, count; (count = smaller(table->count - first, most)); first += count) {
-        Text keys[KEYS_AT_ONCE];
-        char *states[KEYS_AT_ONCE];
-        for (size_t i = 0; i < count; i++)
-            keys[i] = untagged(key_of_state(key_table_state(table, first + i)),
-                               self->engine->shape.counts[ROLE_KEY]);
-        local_aggregate_find(&self->states, keys, count, states);
-        for (size_t i = 0; i < count; i++) {
-            char *sorted = key_table_state(table, first + i);
-            size_t value = 0;
-            tag_read(text_after(key_of_state(sorted), keys[i].length), &value);
-            const StateSlot *slot = &self->layout->slots.items[value];
-            slot->accumulator->add_count(states[i] + slot->offset, *sorter_row_count(sorted));
-        }
     }
 }
 
@@ -139,7 +117,8 @@ static void seal_sorted_if_long(GroupCollector *self, size_t added) {
     size_t least = self->engine->query->budget.run_size / (2 * sizeof(SortEntry));
     self->sorted_rows += added;
     bool is_long = self->sorted.rows.count >= larger(least, self->sorted_rows / 32);
-    if (self->owes_counts && (is_long || sorter_is_full(&self->sorted))) count_sorted_rows(self);
+    if (self->owes_counts && (is_long || sorter_is_full(&self->sorted)))
+        count_sequences(&self->states, &self->sorted.table);
     if (is_long) sorter_seal(&self->sorted);
     sorter_seal_if_full(&self->sorted);
 }
@@ -210,7 +189,7 @@ static bool add_entry(Collector *collector, Text key, SortEntry entry) {
 
 static void finish(Collector *collector) {
     GroupCollector *self = (GroupCollector *)collector;
-    if (self->owes_counts) count_sorted_rows(self);
+    if (self->owes_counts) count_sequences(&self->states, &self->sorted.table);
     local_aggregate_finish(&self->states);
     local_aggregate_finish(&self->distinct);
     sorter_finish(&self->sorted);

@@ -176,7 +176,8 @@ void local_aggregate_finish(LocalAggregate *local) {
 typedef struct {
     HashAggregate *aggregate;
     RunBuilder *builders; /* for each worker */
-    TableWriter *write_unshared;
+    TableConsumer *consume;
+    void *context;
 } Sealing;
 
 static bool take_partition(const Task *task) {
@@ -186,19 +187,17 @@ static bool take_partition(const Task *task) {
 static void seal_taken_partition(const Task *task) {
     const Sealing *sealing = task->context;
     Partition *partition = &sealing->aggregate->partitions[task->ticket];
-    if (sealing->write_unshared && partition->table.count) {
-        sealing->write_unshared(&partition->table, &sealing->builders[task->worker]);
+    if (sealing->consume) {
+        sealing->consume(sealing->context, task->worker, &partition->table);
         key_table_free(&partition->table);
     }
     seal_partition(sealing->aggregate, partition, &sealing->builders[task->worker]);
     pthread_mutex_destroy(&partition->lock);
 }
 
-void hash_aggregate_seal(HashAggregate *aggregate, TableWriter *write_unshared) {
-    if (aggregate->has_runs || aggregate->size > budget_of(aggregate)->table_memory / 2)
-        write_unshared = NULL;
+void hash_aggregate_seal(HashAggregate *aggregate, TableConsumer *consume, void *context) {
     size_t threads = aggregate->size ? budget_of(aggregate)->threads : 1;
-    Sealing sealing = {aggregate, allocate(threads * sizeof(RunBuilder)), write_unshared};
+    Sealing sealing = {aggregate, allocate(threads * sizeof(RunBuilder)), consume, context};
     for (size_t i = 0; i < threads; i++) sealing.builders[i] = run_builder_for(aggregate->engine);
     pipeline_run(&(Pipeline){.context = &sealing,
                              .workers = threads,

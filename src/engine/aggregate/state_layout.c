@@ -9,7 +9,17 @@ static size_t place_accumulator(StateLayout *layout, const Accumulator *accumula
     ARRAY_PUSH(layout->slots, (StateSlot){accumulator, 0, offset});
     layout->size_a_value = offset + accumulator->size;
     layout->needs_positions |= accumulator->needs_positions;
+    layout->count_offsets[accumulator->counts] = offset;
     return offset;
+}
+
+/* Whether the first value's slots are one count for each sequence, and no more. */
+static bool only_counts_sequences(const StateLayout *layout) {
+    for (const StateSlot *slot = layout->slots.items; slot < ARRAY_END(layout->slots); slot++) {
+        SequenceKind kind = slot->accumulator->counts;
+        if (kind == SEQUENCE_NONE || (kind == SEQUENCE_SORTED && !layout->has_sorted)) return false;
+    }
+    return layout->slots.count && layout->slots.count == (size_t)layout->has_sorted + layout->has_distinct;
 }
 
 void state_layout_make(StateLayout *layout, const Query *query, size_t value_count) {
@@ -27,9 +37,7 @@ void state_layout_make(StateLayout *layout, const Query *query, size_t value_cou
         layout->has_distinct |= function->sequence == SEQUENCE_DISTINCT;
     }
     size_t slots_a_value = layout->slots.count;
-    bool counts_sorted =
-        layout->has_sorted && slots_a_value == 1 && layout->slots.items->accumulator->add_count;
-    layout->needs_rows = !counts_sorted && (slots_a_value > 0 || !layout->has_distinct);
+    layout->needs_rows = !only_counts_sequences(layout);
     if (slots_a_value > 1) layout->size_a_value = rounded_up(layout->size_a_value, 8);
     for (size_t i = slots_a_value; i < value_count * slots_a_value; i++) {
         StateSlot before = layout->slots.items[i - slots_a_value];

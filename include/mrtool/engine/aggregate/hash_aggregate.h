@@ -31,11 +31,10 @@ typedef struct {
 
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout);
 
-/* Writes the keys of a table that no other table and no run has. It may take as much memory again. */
-typedef void TableWriter(const KeyTable *table, RunBuilder *builder);
+typedef void TableConsumer(void *context, size_t worker, const KeyTable *table);
 
-/* Seals the partitions as runs, and frees them. `write_unshared` is optional, and used where it can be. */
-void hash_aggregate_seal(HashAggregate *aggregate, TableWriter *write_unshared);
+/* Seals the partitions as runs, or gives them to `consume` if there is one, and frees them. */
+void hash_aggregate_seal(HashAggregate *aggregate, TableConsumer *consume, void *context);
 
 /* One worker's way into a HashAggregate. */
 typedef struct {
@@ -45,6 +44,7 @@ typedef struct {
     uint64_t rows;           /* since the table was last emptied */
     uint64_t rows_unchecked; /* that are still to pass through without being looked for */
     RunBuilder builder;
+    CACHE_LINE_GAP;
 } LocalAggregate;
 
 void local_aggregate_start(LocalAggregate *local, HashAggregate *shared);

@@ -17,8 +17,9 @@ typedef struct {
     size_t size_a_value, scratch_a_value;
     ARRAY(StateSlot) slots;
     size_t *state_offsets, *scratch_offsets; /* of each call, within those of its value */
+    size_t count_offsets[SEQUENCE_KINDS];    /* likewise, of the accumulators that count sequences */
     bool needs_positions, has_sorted, has_distinct;
-    bool needs_rows; /* else the sequences tell all: there is no state, or only a count of sorted values */
+    bool needs_rows; /* else its states only count sequences */
 } StateLayout;
 
 void state_layout_make(StateLayout *layout, const Query *query, size_t value_count);
@@ -32,7 +33,7 @@ SortEntry state_pack(const StateLayout *layout, const char *state, Buffer *packe
 bool state_merge_packed(const StateLayout *layout, char *state, const SortEntry *entry, Arena *arena);
 
 /* A key's sequences are sorted after its states, under tags: a NUL, two bytes that give the value and the
- * kind, and for a distinct text that text. With no text, the entries count such texts in their prefixes. */
+ * kind, and for a distinct text that text. */
 enum { TAG_SIZE = 3 };
 
 static inline char *tag_write(char *out, size_t value, SequenceKind kind) {
