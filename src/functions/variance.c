@@ -44,19 +44,28 @@ static void merge_packed(void *state, Unpacker *in, Arena *arena) {
 static const Accumulator accumulator = {sizeof(Moments), false,        add, merge, pack,
                                         merge_packed,    SEQUENCE_NONE};
 
+static Sum long_spread(const Sum *sum, const Sum *squares, uint64_t count, Arena *arena) {
+    BigDecimal total, square, spread;
+    sum_to_big(sum, &total);
+    big_square(&total, &square);
+    sum_to_big(squares, &spread);
+    big_multiply(&spread, count);
+    big_subtract(&spread, &square);
+    return sum_of_big(&spread, arena);
+}
+
 HOT_INLINE void set_result(const Function *function, const Sum *sum, const Sum *squares, uint64_t count,
                            Result *result, Arena *arena) {
     Sum spread = {0};
-    if (LIKELY(!sum_is_wide(sum) && !sum_is_wide(squares))) {
+    if (LIKELY(!sum_is_wide(sum) && !sum_is_wide(squares) && is_word(sum->coefficient) &&
+               is_word(squares->coefficient))) {
         Decimal total = {sum->coefficient, sum->exponent};
         sum_add_product(&spread, (Decimal){squares->coefficient, squares->exponent}, (Decimal){count, 0},
                         arena);
         sum_add_product(&spread, total, decimal_negated(total), arena);
-    } else {
-        sum_add_product_of_sums(&spread, count, squares, NULL, arena);
-        sum_add_product_of_sums(&spread, -1, sum, sum, arena);
+    } else if (count) {
+        spread = long_spread(sum, squares, count, arena);
     }
-    if (UNLIKELY(sum_is_wide(&spread))) sum_narrow(&spread);
     bool is_sample = function == &var_function || function == &stdev_function;
     bool is_root = function == &stdev_function || function == &pstdev_function;
     result_set(result, is_root ? RESULT_ROOT : RESULT_QUOTIENT, spread, (Uint128)count * (count - is_sample));

@@ -13,47 +13,69 @@ static int leading_power(Uint128 dividend, uint64_t divisor) {
     return power - (dividend * power_of_ten(-power) < divisor);
 }
 
-/* One division, where the scaled operands fit 128 bits. */
+/* One division, where the scaled operands fit 128 bits. A long sum is cut first, which changes nothing if
+ * that is below the last place. */
 bool quotient_round(const Quotient *quotient, int precision, Decimal *rounded) {
-    Uint128 dividend = magnitude_of(quotient->sum.coefficient), divisor = quotient->divisor;
-    int digits = digit_count(dividend), places = precision;
-    if (sum_is_wide(&quotient->sum) || digits >= DECIMAL_DIGITS || divisor >> 64) return false;
+    const Sum *sum = &quotient->sum;
+    bool is_cut = sum_is_wide(sum) || magnitude_of(sum->coefficient) >= power_of_ten(DECIMAL_DIGITS - 1);
+    Decimal leading = is_cut ? sum_leading_digits(sum) : (Decimal){sum->coefficient, sum->exponent};
+    Uint128 dividend = magnitude_of(leading.coefficient), divisor = quotient->divisor;
+    int places = precision;
+    if (divisor >> 64) return false;
     if (precision == PRECISION_DEFAULT)
-        places = default_places(leading_power(dividend, (uint64_t)divisor) + quotient->sum.exponent);
-    int shift = places + quotient->sum.exponent;
-    if (digits + shift >= DECIMAL_DIGITS || digit_count(divisor) - shift >= DECIMAL_DIGITS) return false;
+        places = default_places(leading_power(dividend, (uint64_t)divisor) + leading.exponent);
+    int shift = places + leading.exponent;
+    if (digit_count(dividend) + shift >= DECIMAL_DIGITS || digit_count(divisor) - shift >= DECIMAL_DIGITS ||
+        (is_cut && shift >= 0))
+        return false;
     if (shift >= 0)
         dividend *= power_of_ten(shift);
     else
         divisor *= power_of_ten(-shift);
     Int128 magnitude = (Int128)((dividend + divisor / 2) / divisor);
-    *rounded = (Decimal){quotient->sum.coefficient < 0 ? -magnitude : magnitude, -places};
+    *rounded = (Decimal){leading.coefficient < 0 ? -magnitude : magnitude, -places};
     return true;
-}
-
-/* The first 36 digits, which are the same however the sum came about. */
-static Decimal leading_digits(const Sum *sum) {
-    enum { KEPT_DIGITS = 36 };
-    if (!sum_is_wide(sum) && magnitude_of(sum->coefficient) < power_of_ten(KEPT_DIGITS))
-        return (Decimal){sum->coefficient, sum->exponent};
-    SumDigits all;
-    sum_to_digits(sum, &all);
-    size_t kept = smaller(all.count, KEPT_DIGITS);
-    Decimal leading = {0, all.exponent + (int)(all.count - kept)};
-    for (size_t i = 0; i < kept; i++) leading.coefficient = leading.coefficient * 10 + (all.digits[i] - '0');
-    return leading;
 }
 
 static int half_rounded_down(int power) { return (power - (power < 0)) / 2; }
 
-/* The whole number nearest to the root of square / divisor, which has at most 16 digits. A double gives one
- * that is nearly right. The root r is right when (2r-1)² <= 4 × square < (2r+1)², and since the differences
- * are small, that can be told modulo 2^128. */
-HOT_INLINE uint64_t nearest_root(Uint128 quadruple, uint64_t divisor, double estimate) {
+/* A square whose point is moved so that its root is to be rounded to a whole number. */
+typedef struct {
+    Uint128 quadruple; /* of the dividend, rounded down, modulo 2^128 */
+    double root;       /* nearly; infinite if it has far more than 16 digits */
+} ScaledSquare;
+
+static ScaledSquare scale_long_square(const Quotient *quotient, int places) {
+    enum { MOST_DIGITS = 56 }; /* two roots' and a divisor's, and some */
+    BigDecimal square;
+    sum_to_big(&quotient->sum, &square);
+    if (square.count && big_most_digits(&square) + square.exponent + 2 * places > MOST_DIGITS)
+        return (ScaledSquare){0, INFINITY};
+    big_multiply(&square, 4);
+    big_rescale(&square, -2 * places);
+    double quadruple = 0;
+    for (size_t i = square.count; i--;) quadruple = quadruple * 0x1p64 + (double)square.limbs[i];
+    return (ScaledSquare){big_low_bits(&square), sqrt(quadruple / (double)(int64_t)quotient->divisor) / 2};
+}
+
+HOT_INLINE ScaledSquare scale_square(const Quotient *quotient, int places) {
+    unsigned shift = (unsigned)(quotient->sum.exponent + 2 * places);
+    if (UNLIKELY(shift > 36 || !is_word(quotient->sum.coefficient)))
+        return scale_long_square(quotient, places);
+    int64_t square = (int64_t)quotient->sum.coefficient, half = (int64_t)powers_of_ten[shift / 2],
+            odd = shift % 2 ? 10 : 1;
+    return (ScaledSquare){(Uint128)(uint64_t)square * (uint64_t)half * (uint64_t)(half * odd) * 4,
+                          sqrt((double)square * (double)odd / (double)(int64_t)quotient->divisor) *
+                              (double)half};
+}
+
+/* For a root of at most 16 digits. The whole number r is the nearest when (2r-1)² <= 4 × square < (2r+1)²,
+ * and since the differences are small, that can be told modulo 2^128. */
+HOT_INLINE uint64_t nearest_root(ScaledSquare square, uint64_t divisor) {
     enum { BITS_SURE_TO_ONE = 50 }; /* below these, the estimate is off by one at most */
-    uint64_t root = (uint64_t)(int64_t)(estimate + 0.5), step;
+    uint64_t root = (uint64_t)(int64_t)(square.root + 0.5), step;
     do {
-        Int128 excess = (Int128)(quadruple - (Uint128)(2 * root + 1) * (2 * root + 1) * divisor);
+        Int128 excess = (Int128)(square.quadruple - (Uint128)(2 * root + 1) * (2 * root + 1) * divisor);
         step = (uint64_t)(excess >= 0) - (excess + (Int128)((Uint128)(8 * root) * divisor) < 0 && root);
         root += step;
     } while (root >> BITS_SURE_TO_ONE && step);
@@ -62,34 +84,25 @@ HOT_INLINE uint64_t nearest_root(Uint128 quadruple, uint64_t divisor, double est
 
 bool root_round_to(const Quotient *quotient, int precision, int places, Decimal *rounded) {
     const double least = 1e14; /* of SIGNIFICANT_DIGITS */
-    unsigned shift = (unsigned)(quotient->sum.exponent + 2 * places);
-    int64_t square = (int64_t)quotient->sum.coefficient, divisor = (int64_t)quotient->divisor;
-    if (shift > 36 || !is_word(quotient->sum.coefficient) || quotient->divisor >> 60) return false;
-    int64_t half = (int64_t)powers_of_ten[shift / 2], odd = shift % 2 ? 10 : 1;
-    double estimate = sqrt((double)square * (double)odd / (double)divisor) * (double)half;
-    if (!(estimate < 10 * least - 2) || (precision == PRECISION_DEFAULT && estimate < least + 2))
+    if (quotient->divisor >> 60) return false;
+    ScaledSquare square = scale_square(quotient, places);
+    if (!(square.root < 10 * least - 2) || (precision == PRECISION_DEFAULT && square.root < least + 2))
         return false;
-    Uint128 quadruple = (Uint128)(uint64_t)square * (uint64_t)half * (uint64_t)(half * odd) * 4;
-    *rounded = (Decimal){nearest_root(quadruple, (uint64_t)divisor, estimate), -places};
+    *rounded = (Decimal){nearest_root(square, (uint64_t)quotient->divisor), -places};
     return true;
 }
+
 bool root_round(const Quotient *quotient, int precision, Decimal *rounded) {
     enum { MOST_DIGITS = 16 };
     if (quotient->divisor >> 60) return false;
-    Decimal square = leading_digits(&quotient->sum);
+    Decimal square = sum_leading_digits(&quotient->sum);
     uint64_t divisor = (uint64_t)quotient->divisor;
     int power = square.coefficient
                     ? half_rounded_down(leading_power((Uint128)square.coefficient, divisor) + square.exponent)
                     : 0;
-    int places = precision == PRECISION_DEFAULT ? default_places(power) : precision,
-        shift = square.exponent + 2 * places;
-    *rounded = (Decimal){0, -places};
-    if (square.coefficient == 0 || shift < -DECIMAL_DIGITS) return true;
-    if (power + places >= MOST_DIGITS) return false;
-    Uint128 scaled = 4 * (Uint128)square.coefficient / (shift < 0 ? power_of_ten(-shift) : 1);
-    for (int left = shift; left > 0; left -= 19) scaled *= powers_of_ten[left < 19 ? left : 19];
-    double estimate = sqrt(decimal_to_double((Decimal){square.coefficient, shift}) / (double)divisor);
-    rounded->coefficient = nearest_root(scaled, divisor, estimate);
+    int places = precision == PRECISION_DEFAULT ? default_places(power) : precision;
+    if (square.coefficient && power + places >= MOST_DIGITS) return false;
+    *rounded = (Decimal){nearest_root(scale_square(quotient, places), divisor), -places};
     return true;
 }
 

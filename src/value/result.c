@@ -4,7 +4,8 @@
 
 double result_to_double(const Result *result) {
     if (result->type == RESULT_ABSENT || result->type > RESULT_ROOT) return (double)NAN;
-    double quotient = sum_to_double(&result->quotient.sum) / (double)result->quotient.divisor;
+    double quotient =
+        decimal_to_double(sum_leading_digits(&result->quotient.sum)) / (double)result->quotient.divisor;
     return result->type == RESULT_ROOT ? sqrt(quotient) : quotient;
 }
 

@@ -1,100 +1,80 @@
 #include "mrtool/value/sum.h"
 
-enum { LIMB_DIGITS = 18, LIMB_LIMIT = 2 * SUM_REACH / LIMB_DIGITS };
-static const int64_t LIMB_BASE = 1000000000000000000;
+enum { BIN_DIGITS = 18, BIN_LIMBS = 4, BIN_LIMIT = 2 * SUM_REACH / BIN_DIGITS + BIN_LIMBS };
 
-/* Limb i counts units of 10^(18 (first + i) - SUM_REACH). Each is under LIMB_BASE in magnitude, but their
- * signs may differ, so that an addition touches only the few limbs that the number covers. */
+/* An integer of 256 bits. No term has more than 188, so no number of rows can fill it. */
+typedef struct {
+    Uint128 low;
+    Int128 high;
+} Bin;
+
+/* Bin i counts units of 10^(exponent + 18 i). A number is added to the one bin that its last digit lies in,
+ * and nothing is carried to the others, so adding takes no division. */
 struct WideSum {
-    Int128
-        pending; /* a part that has not been spread over the limbs, which saves most additions a division */
-    int32_t pending_exponent;
-    int16_t first, count;
-    int64_t limbs[];
+    int32_t exponent, count;
+    Bin bins[];
 };
 
-static size_t wide_size(int count) { return sizeof(WideSum) + (size_t)count * sizeof(int64_t); }
-
-/* Returns the sum, moved if need be, with the limbs from `first` up to `end` among its own. */
-static WideSum *cover(WideSum *wide, int first, int end, Arena *arena) {
-    if (wide && first >= wide->first && end <= wide->first + wide->count) return wide;
-    if (wide && wide->first < first) first = wide->first;
-    if (wide && wide->first + wide->count > end) end = wide->first + wide->count;
-    WideSum *grown = arena_allocate_zeroed(arena, 1, wide_size(end - first));
-    if (wide) {
-        *grown = *wide;
-        memcpy(grown->limbs + (wide->first - first), wide->limbs, (size_t)wide->count * sizeof(int64_t));
-    }
-    grown->first = (int16_t)first;
-    grown->count = (int16_t)(end - first);
-    return grown;
-}
-
-static WideSum *spread(WideSum *wide, Decimal number, Arena *arena) {
-    enum { SPARE_LIMBS = 4 }; /* a coefficient's, and one for what sums carry */
-    int position = number.exponent + SUM_REACH, limb = position / LIMB_DIGITS;
-    int64_t scale = (int64_t)powers_of_ten[position % LIMB_DIGITS], span = LIMB_BASE / scale;
-    if (!wide || number.coefficient) wide = cover(wide, limb, limb + SPARE_LIMBS, arena);
-    for (Int128 rest = number.coefficient; rest; limb++, scale = 1, span = LIMB_BASE) {
-        wide = cover(wide, limb, limb + 1, arena);
-        Int128 above = is_word(rest) ? (int64_t)rest / span : rest / span;
-        int64_t total = wide->limbs[limb - wide->first] + (int64_t)(rest - above * span) * scale;
-        wide->limbs[limb - wide->first] = total % LIMB_BASE;
-        rest = above + total / LIMB_BASE;
-    }
+static WideSum *new_wide_sum(int exponent, int count, Arena *arena) {
+    WideSum *wide = arena_allocate_zeroed(arena, 1, sizeof *wide + (size_t)count * sizeof(Bin));
+    *wide = (WideSum){exponent, count};
     return wide;
 }
 
+/* Returns a copy, or a new sum, that has a bin for this exponent. It grows by half at least, since the arena
+ * keeps the old copies. */
+static WideSum *widened(const WideSum *wide, int exponent, Arena *arena) {
+    if (!wide) return new_wide_sum(exponent - (exponent + SUM_REACH) % BIN_DIGITS, 1, arena);
+    bool is_below = exponent < wide->exponent;
+    int added = is_below ? (wide->exponent - exponent - 1) / BIN_DIGITS + 1
+                         : (exponent - wide->exponent) / BIN_DIGITS + 1 - wide->count;
+    if (added < wide->count / 2) added = wide->count / 2;
+    WideSum *grown = new_wide_sum(wide->exponent - is_below * added * BIN_DIGITS, wide->count + added, arena);
+    memcpy(grown->bins + (is_below ? added : 0), wide->bins, (size_t)wide->count * sizeof(Bin));
+    return grown;
+}
 
+/* Returns the sum, which may have moved. `wide` may be NULL. */
+HOT_INLINE WideSum *add_wide(WideSum *wide, Decimal number, Arena *arena) {
+    if (UNLIKELY(!wide || (unsigned)(number.exponent - wide->exponent) >= (unsigned)wide->count * BIN_DIGITS))
+        wide = widened(wide, number.exponent, arena);
+    unsigned shift = (unsigned)(number.exponent - wide->exponent);
+    uint64_t scale = powers_of_ten[shift % BIN_DIGITS];
+    Uint128 lower = (Uint128)(uint64_t)number.coefficient * scale;
+    Int128 upper = (Int128)(int64_t)(number.coefficient >> 64) * (int64_t)scale + (Int128)(lower >> 64);
+    Uint128 low = (Uint128)upper << 64 | (uint64_t)lower;
+    Bin *bin = &wide->bins[shift / BIN_DIGITS];
+    bin->low += low;
+    bin->high += (upper >> 64) + (bin->low < low);
+    return wide;
+}
 
-HOT_INLINE bool add_narrow(Decimal *sum, Decimal number) {
-    Decimal total = *sum;
+HOT_INLINE bool add_narrow(Sum *sum, Decimal number) {
+    Decimal total = {sum->coefficient, sum->exponent};
     int exponent = number.exponent < total.exponent ? number.exponent : total.exponent;
     /* An empty sum gives up a fine scale that it no longer needs. */
     if (total.coefficient == 0) exponent = number.exponent < 0 ? number.exponent : 0;
     if (!decimal_rescale(&total, exponent) || !decimal_rescale(&number, exponent) ||
         __builtin_add_overflow(total.coefficient, number.coefficient, &total.coefficient))
         return false;
-    *sum = total;
+    sum->coefficient = total.coefficient;
+    sum->exponent = exponent;
     return true;
 }
 
 void sum_add_rescaling(Sum *sum, Int128 coefficient, int exponent, Arena *arena) {
     if (coefficient == 0) return;
-    WideSum *wide = sum_is_wide(sum) ? sum->wide : NULL;
-    Decimal number = {coefficient, exponent};
-    Decimal pending =
-        wide ? (Decimal){wide->pending, wide->pending_exponent} : (Decimal){sum->coefficient, sum->exponent};
-    if (!add_narrow(&pending, number)) {
-        wide = spread(wide, pending, arena);
-        pending = number;
+    if (!sum_is_wide(sum)) {
+        if (add_narrow(sum, (Decimal){coefficient, exponent})) return;
+        sum->wide =
+            sum->coefficient ? add_wide(NULL, (Decimal){sum->coefficient, sum->exponent}, arena) : NULL;
+        sum->exponent = SUM_IS_WIDE;
     }
-    *sum = wide ? (Sum){.wide = wide, .exponent = SUM_IS_WIDE} : sum_of(pending);
-    if (!wide) return;
-    wide->pending = pending.coefficient;
-    wide->pending_exponent = pending.exponent;
-}
-
-typedef struct {
-    size_t count;
-    Decimal items[LIMB_LIMIT + 8];
-} Terms;
-
-/* Decimals that add up to the sum. There is at least one. */
-static void list_terms(const Sum *sum, Terms *terms) {
-    const WideSum *wide = sum_is_wide(sum) ? sum->wide : NULL;
-    terms->count = 0;
-    for (int limb = 0; wide && limb < wide->count; limb++) {
-        if (wide->limbs[limb])
-            terms->items[terms->count++] =
-                (Decimal){wide->limbs[limb], (wide->first + limb) * LIMB_DIGITS - SUM_REACH};
-    }
-    Decimal pending =
-        wide ? (Decimal){wide->pending, wide->pending_exponent} : (Decimal){sum->coefficient, sum->exponent};
-    if (pending.coefficient || terms->count == 0) terms->items[terms->count++] = pending;
+    sum->wide = add_wide(sum->wide, (Decimal){coefficient, exponent}, arena);
 }
 
 void sum_add_long_product(Sum *sum, Decimal one, Decimal other, Arena *arena) {
+    enum { SPLIT_DIGITS = 18 };
     int digits = digit_count(magnitude_of(one.coefficient)),
         other_digits = digit_count(magnitude_of(other.coefficient));
     if (digits + other_digits <= DECIMAL_DIGITS) {
@@ -104,99 +84,113 @@ void sum_add_long_product(Sum *sum, Decimal one, Decimal other, Arena *arena) {
     } else if (digits < other_digits) {
         sum_add_long_product(sum, other, one, arena);
     } else {
-        Int128 high = one.coefficient / LIMB_BASE;
-        sum_add_long_product(sum, (Decimal){high, one.exponent + LIMB_DIGITS}, other, arena);
-        sum_add_long_product(sum, (Decimal){one.coefficient - high * LIMB_BASE, one.exponent}, other, arena);
+        Int128 base = powers_of_ten[SPLIT_DIGITS], high = one.coefficient / base;
+        sum_add_long_product(sum, (Decimal){high, one.exponent + SPLIT_DIGITS}, other, arena);
+        sum_add_long_product(sum, (Decimal){one.coefficient - high * base, one.exponent}, other, arena);
     }
 }
 
-void sum_add_product_of_sums(Sum *sum, Int128 factor, const Sum *one, const Sum *other, Arena *arena) {
-    Terms left, right;
-    list_terms(one, &left);
-    list_terms(other ? other : &(Sum){.coefficient = 1}, &right);
-    for (size_t j = 0; j < right.count; j++) {
-        right.items[j].coefficient *= factor;
-        for (size_t i = 0; i < left.count; i++)
-            sum_add_long_product(sum, left.items[i], right.items[j], arena);
+/* Multiplies by 10^18 and adds the bin, in two's complement. The number gains a limb. */
+static void append_bin(BigDecimal *big, const Bin *bin) {
+    const uint64_t limbs[] = {(uint64_t)bin->low, (uint64_t)(bin->low >> 64), (uint64_t)bin->high,
+                              (uint64_t)(bin->high >> 64), (uint64_t)(bin->high >> 127)};
+    const size_t count = ++big->count;
+    big->limbs[count - 1] = (uint64_t)((int64_t)big->limbs[count - 2] >> 63);
+    uint64_t carry = 0;
+    for (size_t i = 0; i < count; i++) {
+        Uint128 total =
+            (Uint128)big->limbs[i] * powers_of_ten[BIN_DIGITS] + limbs[smaller(i, BIN_LIMBS)] + carry;
+        big->limbs[i] = (uint64_t)total;
+        carry = (uint64_t)(total >> 64);
     }
 }
 
-bool sum_narrow(Sum *sum) {
-    Terms terms;
-    Decimal narrow = {0};
-    list_terms(sum, &terms);
-    for (Decimal *term = terms.items; term < terms.items + terms.count; term++) {
-        /* The lowest limb may reach below the finest digit. */
-        for (; term == terms.items && term->exponent < 0 && is_word(term->coefficient) &&
-               (int64_t)term->coefficient % 10 == 0;
-             term->exponent++)
-            term->coefficient = (int64_t)term->coefficient / 10;
-        if (!add_narrow(&narrow, *term)) return false;
+static void take_magnitude(BigDecimal *big) {
+    big->is_negative = big->limbs[big->count - 1] >> 63;
+    for (size_t i = 0, carry = 1; big->is_negative && i < big->count; i++) {
+        big->limbs[i] = ~big->limbs[i] + carry;
+        carry &= big->limbs[i] == 0;
     }
-    *sum = sum_of(narrow);
-    return true;
+    big_trim(big);
+}
+
+static inline bool is_empty(const Bin *bin) { return bin->low == 0 && bin->high == 0; }
+
+void sum_to_big(const Sum *sum, BigDecimal *big) {
+    if (!sum_is_wide(sum)) {
+        big_set(big, (Decimal){sum->coefficient, sum->exponent});
+        return;
+    }
+    const Bin *bins = sum->wide->bins, *lowest = bins, *bin = bins + sum->wide->count - 1;
+    while (bin > lowest && is_empty(bin)) bin--;
+    while (lowest < bin && is_empty(lowest)) lowest++;
+    memcpy(big->limbs, bin, sizeof *bin);
+    big->count = BIN_LIMBS;
+    while (bin > lowest) append_bin(big, --bin);
+    take_magnitude(big);
+    big->exponent = big->count ? sum->wide->exponent + (int)(lowest - bins) * BIN_DIGITS : 0;
+}
+
+/* Cuts off the lowest of some decimals that add up to the number. */
+static Decimal take_term(BigDecimal *big) {
+    if (big_is_decimal(big)) {
+        Decimal all = big_to_decimal(big);
+        big->count = 0;
+        return all;
+    }
+    Decimal term = {.exponent = big->exponent};
+    term.coefficient = big_take_digits(big, BIN_DIGITS);
+    return big->is_negative ? decimal_negated(term) : term;
+}
+
+Sum sum_of_big(BigDecimal *big, Arena *arena) {
+    enum { TERM_BITS = 188 };
+    if (big_is_decimal(big)) return sum_of(big_to_decimal(big));
+    WideSum *wide = new_wide_sum(
+        big->exponent, (int)(big_bit_width(big) > TERM_BITS ? 1 + big->count + big->count / 8 : 1), arena);
+    Bin *bin = wide->bins;
+    for (; big_bit_width(big) > TERM_BITS; bin++) bin->low = big_take_digits(big, BIN_DIGITS);
+    *bin = (Bin){big_low_bits(big), big->count > 2 ? big->limbs[2] : 0};
+    for (; big->is_negative && bin >= wide->bins; bin--)
+        *bin = (Bin){0 - bin->low, -bin->high - (bin->low != 0)};
+    return (Sum){.wide = wide, .exponent = SUM_IS_WIDE};
+}
+
+void sum_add_wide(Sum *sum, int sign, const Sum *other, Arena *arena) {
+    BigDecimal big;
+    sum_to_big(other, &big);
+    big.is_negative ^= sign < 0;
+    while (big.count) sum_add(sum, take_term(&big), arena);
 }
 
 Sum running_sum_settle(RunningSum *running, Arena *arena) {
-    Sum copy = running->sum;
-    if (sum_narrow(&running->sum)) {
-        arena_reset(&running->arena);
-        return running->sum;
-    }
-    size_t size = wide_size(copy.wide->count);
-    copy.wide = memcpy(arena_allocate(arena, size), copy.wide, size);
-    return copy;
+    BigDecimal big;
+    sum_to_big(&running->sum, &big);
+    Sum value = sum_of_big(&big, arena);
+    if (sum_is_wide(&value)) return value;
+    /* The lowest bin may reach below the finest digit. */
+    for (; value.exponent < 0 && value.coefficient % 2 == 0 && value.coefficient % 5 == 0; value.exponent++)
+        value.coefficient /= 10;
+    arena_reset(&running->arena);
+    return running->sum = value;
 }
 
-/* Turns the limbs into those of the magnitude, none negative. Returns whether the sum was negative. */
-static bool take_magnitude(WideSum *wide) {
-    int top = wide->count - 1;
-    while (top > 0 && wide->limbs[top] == 0) top--;
-    bool negative = wide->limbs[top] < 0, borrow = false;
-    for (int limb = 0; limb <= top; limb++) {
-        int64_t value = (negative ? -wide->limbs[limb] : wide->limbs[limb]) - borrow;
-        borrow = value < 0;
-        wide->limbs[limb] = borrow ? value + LIMB_BASE : value;
-    }
-    return negative;
-}
-
-static void limbs_to_digits(WideSum *wide, SumDigits *out) {
-    out->negative = take_magnitude(wide);
-    out->count = 0;
-    int lowest = 0;
-    while (lowest < wide->count - 1 && wide->limbs[lowest] == 0) lowest++;
-    out->exponent = (wide->first + lowest) * LIMB_DIGITS - SUM_REACH;
-    for (int limb = wide->count - 1; limb >= lowest; limb--) {
-        uint64_t rest = (uint64_t)wide->limbs[limb];
-        if (out->count == 0 && rest == 0) continue;
-        char digits[LIMB_DIGITS] = {(char)('0' + rest / powers_of_ten[17]),
-                                    (char)('0' + rest / powers_of_ten[16] % 10)};
-        vector_store(digits + 2, digit_characters(vector_digits(rest % powers_of_ten[16])));
-        size_t length = (size_t)(out->count ? LIMB_DIGITS : word_digit_count(rest));
-        memcpy(out->digits + out->count, digits + LIMB_DIGITS - length, length);
-        out->count += length;
-    }
+Decimal sum_leading_digits(const Sum *sum) {
+    BigDecimal big;
+    sum_to_big(sum, &big);
+    return big_leading_digits(&big);
 }
 
 void sum_to_digits(const Sum *sum, SumDigits *out) {
-    int64_t room[sizeof(WideSum) + 4 * (size_t)LIMB_LIMIT];
-    Arena arena = {.next = (char *)room,
-                   .room = sizeof room}; /* a copy, and the two times that it may grow */
-    const WideSum *wide = sum_is_wide(sum) ? sum->wide : NULL;
-    WideSum *copy =
-        wide ? memcpy(arena_allocate(&arena, wide_size(wide->count)), wide, wide_size(wide->count)) : NULL;
-    Decimal pending =
-        wide ? (Decimal){wide->pending, wide->pending_exponent} : (Decimal){sum->coefficient, sum->exponent};
-    limbs_to_digits(spread(copy, pending, &arena), out);
-}
-
-double sum_to_double(const Sum *sum) {
-    Terms terms;
-    double total = 0;
-    list_terms(sum, &terms);
-    for (size_t i = terms.count; i > 0; i--) total += decimal_to_double(terms.items[i - 1]);
-    return total;
+    BigDecimal big;
+    sum_to_big(sum, &big);
+    out->negative = big.is_negative;
+    out->exponent = big.exponent;
+    char *end = out->digits + sizeof out->digits, *at = end;
+    while (big.count) vector_store(at -= 16, digit_characters(vector_digits(big_take_digits(&big, 16))));
+    while (at < end && *at == '0') at++;
+    out->count = (size_t)(end - at);
+    memmove(out->digits, at, out->count);
 }
 
 char *sum_print(char *out, const Sum *sum) {
@@ -206,19 +200,29 @@ char *sum_print(char *out, const Sum *sum) {
     return digits_print(out, whole.negative, (Text){whole.digits, whole.count}, whole.exponent, DROP_ZEROS);
 }
 
+static void pack_wide(Buffer *out, const Sum *sum) {
+    Decimal terms[BIN_LIMIT];
+    size_t count = 0;
+    BigDecimal big;
+    sum_to_big(sum, &big);
+    while (big.count) {
+        terms[count] = take_term(&big);
+        count += terms[count].coefficient != 0;
+    }
+    pack_count(out, count);
+    for (size_t i = 0; i < count; i++) decimal_pack(out, terms[i]);
+}
+
 void sum_pack(Buffer *out, const Sum *sum) {
-    if (LIKELY(!sum_is_wide(sum))) {
-        pack_count(out, 1);
-        decimal_pack(out, (Decimal){sum->coefficient, sum->exponent});
+    if (UNLIKELY(sum_is_wide(sum))) {
+        pack_wide(out, sum);
         return;
     }
-    Terms terms;
-    list_terms(sum, &terms);
-    pack_count(out, terms.count);
-    for (size_t i = 0; i < terms.count; i++) decimal_pack(out, terms.items[i]);
+    pack_count(out, 1);
+    decimal_pack(out, (Decimal){sum->coefficient, sum->exponent});
 }
 
 void sum_add_packed(Sum *sum, Unpacker *in, Arena *arena) {
-    for (size_t count = unpack_at_most(in, LIMB_LIMIT + 8); count > 0; count--)
+    for (size_t count = unpack_at_most(in, BIN_LIMIT); count > 0; count--)
         sum_add(sum, decimal_unpack(in), arena);
 }

@@ -49,12 +49,18 @@ TEST(the_quick_quotients_and_roots_agree_with_the_long_ones) {
     Arena arena = {0};
     for (int round = 0; round < 30000; round++, arena_reset(&arena)) {
         Quotient quotient = {sum_of(random_decimal(&random, 12)),
-                             1 + random_word(&random) % powers_of_ten[round % 13]};
+                             1 + random_word(&random) % powers_of_ten[round % 19]};
+        bool is_negative = quotient.sum.coefficient < 0;
+        for (int i = 0; i < round % 3; i++) {
+            Decimal more = random_decimal(&random, round % 5 ? 30 : 300);
+            is_negative |= more.coefficient < 0;
+            sum_add(&quotient.sum, more, &arena);
+        }
         int precision = round % 2 ? PRECISION_DEFAULT : (int)random_below(&random, round % 4 ? 8 : 70);
         char slow[NUMBER_ROOM];
         assert_same_text(printed(RESULT_QUOTIENT, quotient, precision, &arena),
                          text_between(slow, quotient_print(slow, &quotient, precision)));
-        if (quotient.sum.coefficient < 0) continue;
+        if (is_negative) continue;
         assert_same_text(printed(RESULT_ROOT, quotient, precision, &arena),
                          text_between(slow, root_print(slow, &quotient, precision)));
     }
@@ -109,6 +115,18 @@ TEST(roots_printed_together_agree_with_the_schoolbook) {
     arena_free(&arena);
 }
 
+/* The square has 32 digits and the divisor's, and its last one decides. */
+TEST(a_root_that_ends_in_a_half_is_rounded_up) {
+    const Int128 root = 1234567890123455, divisor = 999999937;
+    Arena arena = {0};
+    Quotient square = {.divisor = (Uint128)divisor};
+    sum_add_product(&square.sum, (Decimal){root * root, -2}, (Decimal){divisor, 0}, &arena);
+    assert_text(printed(RESULT_ROOT, square, PRECISION_DEFAULT, &arena), "123456789012346");
+    sum_add(&square.sum, (Decimal){-1, -2}, &arena);
+    assert_text(printed(RESULT_ROOT, square, PRECISION_DEFAULT, &arena), "123456789012345");
+    arena_free(&arena);
+}
+
 TEST(what_is_added_and_taken_away_leaves_no_trace) {
     Random random = {5};
     Arena arena = {0};
@@ -123,7 +141,7 @@ TEST(what_is_added_and_taken_away_leaves_no_trace) {
         sum_add_packed(&copy, &in, &arena);
         assert_true(!in.broken && in.rest.length == 0);
         for (size_t i = 1; i < COUNT_OF(terms); i++) sum_add(&copy, decimal_negated(terms[i]), &arena);
-        if (round % 3 == 0 && sum_is_wide(&copy)) sum_narrow(&copy);
+        if (round % 3 == 0) copy = running_sum_value(&(RunningSum){.sum = copy}, &arena);
         char left[NUMBER_ROOM], first[NUMBER_ROOM];
         assert_same_text(text_between(left, sum_print(left, &copy)),
                          text_between(first, decimal_print(first, terms[0], DROP_ZEROS)));
@@ -138,6 +156,7 @@ int main(void) {
         cmocka_unit_test(the_quick_quotients_and_roots_agree_with_the_long_ones),
         cmocka_unit_test(means_printed_together_agree_with_long_division),
         cmocka_unit_test(roots_printed_together_agree_with_the_schoolbook),
+        cmocka_unit_test(a_root_that_ends_in_a_half_is_rounded_up),
         cmocka_unit_test(what_is_added_and_taken_away_leaves_no_trace)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

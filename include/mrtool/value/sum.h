@@ -1,12 +1,12 @@
 /* Sum: an exact total of decimals, the same in any order of addition. All zeros is zero.
  *
- * It is a 128-bit coefficient for as long as that holds it, and then a fixed-point number of as many limbs as
- * it needs. That wide form lives in an arena which the caller supplies. */
+ * It is a 128-bit coefficient for as long as that holds it, and then a row of wider integers, one for every
+ * 18 digits. That wide form lives in an arena which the caller supplies. */
 #ifndef MRTOOL_VALUE_SUM_H
 #define MRTOOL_VALUE_SUM_H
 
 #include "mrtool/base/arena.h"
-#include "mrtool/value/decimal.h"
+#include "mrtool/value/big_decimal.h"
 
 typedef struct WideSum WideSum;
 
@@ -52,13 +52,12 @@ HOT_INLINE void sum_add_product(Sum *sum, Decimal one, Decimal other, Arena *are
         sum_add_long_product(sum, one, other, arena);
 }
 
-/* Adds `factor` times `one`; or with `other`, and a factor of 1 or -1, times their product. */
-void sum_add_product_of_sums(Sum *sum, Int128 factor, const Sum *one, const Sum *other, Arena *arena);
+void sum_add_wide(Sum *sum, int sign, const Sum *other, Arena *arena);
 
 /* `sign` is 1 or -1. */
 HOT_INLINE void sum_add_signed(Sum *sum, int sign, const Sum *other, Arena *arena) {
     if (UNLIKELY(sum_is_wide(other)))
-        sum_add_product_of_sums(sum, sign, other, NULL, arena);
+        sum_add_wide(sum, sign, other, arena);
     else
         sum_add(sum, (Decimal){sign * other->coefficient, other->exponent}, arena);
 }
@@ -67,8 +66,13 @@ HOT_INLINE void sum_add_sum(Sum *sum, const Sum *other, Arena *arena) {
     sum_add_signed(sum, 1, other, arena);
 }
 
-/* Returns a wide sum to the short form if it fits again, and says whether it did. */
-bool sum_narrow(Sum *sum);
+void sum_to_big(const Sum *sum, BigDecimal *big);
+
+/* Uses `big` up. */
+Sum sum_of_big(BigDecimal *big, Arena *arena);
+
+/* The sum, cut to its first 35 or 36 digits. */
+Decimal sum_leading_digits(const Sum *sum);
 
 /* The magnitude as digits × 10^exponent, with no leading zero: zero has no digits. */
 typedef struct {
@@ -79,7 +83,6 @@ typedef struct {
 } SumDigits;
 
 void sum_to_digits(const Sum *sum, SumDigits *out);
-double sum_to_double(const Sum *sum);
 
 /* Needs NUMBER_ROOM bytes. */
 char *sum_print(char *out, const Sum *sum);
