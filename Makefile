@@ -6,7 +6,7 @@
 VERSION := 2.0.0
 
 PREFIX ?= /usr/local
-CFLAGS ?= -O3 -g
+CFLAGS ?= -O3 -g -falign-loops=32
 BUILD ?= build
 PROGRAM ?= mrtool
 
