@@ -136,7 +136,7 @@ static void flush(LocalAggregate *local) {
         merge_entries(local, &entries);
         spill_if_full(local->shared, &local->builder);
     }
-    bool absorbs_little = local->rows_unchecked == 0 && 4 * local->rows < 7 * local->table.count;
+    bool absorbs_little = local->rows_unchecked == 0 && local->rows < 3 * local->table.count;
     local->rows_unchecked -= smaller(local->rows_unchecked, local->rows);
     if (absorbs_little) {
         local->rows_unchecked = UNCHECKED_FILLS * local->table.count;

@@ -26,7 +26,9 @@ static ParseError read_as_kind(const Layout *layout, const Field *field, Text te
 
 void convert_text(const Layout *layout, const Field *field, Text text, Value *value) {
     text = text_trimmed(text);
-    ParseError error = text.length ? read_as_kind(layout, field, text, value) : PARSE_SPELLING;
+    value->kind = KIND_MISSING;
+    if (is_usual_missing_text(text)) return;
+    ParseError error = read_as_kind(layout, field, text, value);
     if (LIKELY(!error)) return;
     value->kind = is_missing_text(text, layout->options) ? KIND_MISSING : KIND_INVALID;
     value->error = error;
