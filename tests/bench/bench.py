@@ -72,11 +72,13 @@ def race(tools: Tools, name: str, work: Workload) -> bool:
 
 
 def alone(tools: Tools, works: dict[str, Workload]) -> dict[str, Timing]:
-    with scratch_folder() as folder:
-        lines = {
-            name: mrtool_line(tools, work, input_for(tools, work), Path(folder, name)) for name, work in works.items()
-        }
-        return time_in_turn(lines, Path(folder), tools.runs, keeps_outputs=False)
+    """Each one's runs follow each other, so that none is left to fetch fresh memory for the next."""
+    timings = {}
+    for name, work in works.items():
+        with scratch_folder() as folder:
+            line = mrtool_line(tools, work, input_for(tools, work), Path(folder, name))
+            timings |= time_in_turn({name: line}, Path(folder), tools.runs)
+    return timings
 
 
 def scaled(work: Workload, factor: float) -> Workload:

@@ -138,6 +138,21 @@ static void hot_readings(Maker *maker) {
     printf("%s,%s\n", ticker(key).text, price(maker, key).text);
 }
 
+static void gappy_readings(Maker *maker) {
+    uint64_t key = below(maker, maker->keys);
+    printf("%s,%s\n", ticker(key).text, below(maker, 5) ? price(maker, key).text : "NA");
+}
+
+static void quantities(Maker *maker) {
+    uint64_t key = below(maker, maker->keys);
+    printf("%" PRIu64 ",%" PRIu64 "\n", key, below(maker, 50));
+}
+
+static void returns(Maker *maker) {
+    printf("%s,%s,%.17g\n", ticker(key_of(maker)).text, day_word(maker, "%F").text,
+           (fraction(maker) - 0.5) / 10);
+}
+
 static void exponents(Maker *maker) {
     printf("%s,", ticker(below(maker, maker->keys)).text);
     double scale = (double)(UINT64_C(1) << below(maker, 40)) / 1e6;
@@ -288,6 +303,9 @@ int main(int count, char **arguments) {
         {"doubles", doubles, false},
         {"readings", readings, false},
         {"hot-readings", hot_readings, false},
+        {"gappy-readings", gappy_readings, false},
+        {"quantities", quantities, false},
+        {"returns", returns, false},
         {"exponents", exponents, false},
         {"mixed-scales", mixed_scales, false},
         {"addresses", addresses, false},

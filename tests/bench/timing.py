@@ -20,9 +20,9 @@ from workloads import Workload
 
 POLARS = """
 import sys, time, polars as pl
-def csv(separator=",", ignore_errors=False, **schema):
+def csv(separator=",", ignore_errors=False, null_values=None, **schema):
     return pl.scan_csv({source}, has_header=False, separator=separator, quote_char=None, schema=schema,
-                       ignore_errors=ignore_errors)
+                       ignore_errors=ignore_errors, null_values=null_values)
 start = time.perf_counter()
 ({query}).{sink}({target}{options})
 print("seconds", time.perf_counter() - start, file=sys.stderr)
@@ -135,7 +135,7 @@ def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
-def time_in_turn(lines: dict[str, str], outputs: Path, runs: int, keeps_outputs: bool = True) -> dict[str, Timing]:
+def time_in_turn(lines: dict[str, str], outputs: Path, runs: int) -> dict[str, Timing]:
     """Median seconds and peak memory of each command. Each writes to its own name in `outputs`."""
     timings = {name: [] for name in lines}
     for _ in range(runs):
@@ -145,8 +145,6 @@ def time_in_turn(lines: dict[str, str], outputs: Path, runs: int, keeps_outputs:
             if isinstance(timing, str):
                 sys.exit(f"{name} failed: {timing}")
             timings[name].append(timing)
-            if not keeps_outputs:
-                remove(outputs / name)
     return {
         name: replace(sorted(done)[len(done) // 2], mebibytes=max(run.mebibytes for run in done))
         for name, done in timings.items()

@@ -117,6 +117,7 @@ FAULTY = (
     table("k VARCHAR,t DATE,v DOUBLE", options="header=false, quote='', ignore_errors=true"),
     "csv(ignore_errors=True, k=pl.Categorical, t=pl.Date, v=pl.Float64).drop_nulls()",
 )
+GAPPY = table("k VARCHAR,v DOUBLE", options="header=false, quote='', nullstr='NA'")
 TICKS = (table("k VARCHAR,t DATE,c TIME,v DOUBLE"), "csv(k=pl.Categorical, t=pl.Date, c=pl.Time, v=pl.Float64)")
 BARS = ("bars", 4 * MILLION, 500)
 BAR_TABLE = table("k VARCHAR,t BIGINT,o DOUBLE,h DOUBLE,l DOUBLE,c DOUBLE")
@@ -172,6 +173,18 @@ WIDE = {
     ),
     "mean-two-rows-a-key": keyed_mean("readings", 5 * MILLION, 3 * MILLION),
     "mean-hot-key": keyed_mean("hot-readings", 20 * MILLION, 100_000),
+    "mean-integer-keys": Workload(
+        ("quantities", 10 * MILLION, 200_000),
+        "mean -k 1 -v 2",
+        f"SELECT k::VARCHAR c, avg(v) FROM {table('k BIGINT,v BIGINT')} GROUP BY k ORDER BY c",
+        "csv(k=pl.Int64, v=pl.Int64).group_by('k').mean().with_columns(pl.col('k').cast(pl.String)).sort('k')",
+    ),
+    "mean-with-gaps": Workload(
+        ("gappy-readings", 10 * MILLION, 400),
+        "mean -q -k 1 -v 2",
+        f"SELECT k, avg(v) FROM {GAPPY} GROUP BY k ORDER BY k",
+        "csv(null_values='NA', k=pl.String, v=pl.Float64).group_by('k').mean().sort('k')",
+    ),
     "mean-composite-key": Workload(
         ("sales", 10 * MILLION, 50_000),
         "mean -k 1,2 -v 4",
@@ -202,6 +215,7 @@ WIDE = {
 PRICE_TABLE = table("k VARCHAR,t DATE,v DOUBLE")
 POLARS_PRICES = "csv(k=pl.Categorical, t=pl.Date, v=pl.Float64).sort('k', 't')"
 READINGS = ("readings", 10 * MILLION, 400)
+RETURNS = ("returns", 5 * MILLION, 500)
 
 
 def moving(flags: str, sql: list[str], polars: list[str], frame: str = "ROWS 19 PRECEDING") -> Workload:
@@ -257,6 +271,7 @@ SPREAD = grouped(
 ANALYSIS = {
     "moving-bands": BANDS,
     "moving-bands-pipes": replace(BANDS, is_piped=True),
+    "moving-bands-17-digits": replace(BANDS, data=RETURNS),
     "moving-extremes": moving(
         "-w 20 -a min,max", ["min(v)", "max(v)"], ["rolling_min(20, min_samples=1)", "rolling_max(20, min_samples=1)"]
     ),
@@ -277,12 +292,20 @@ ANALYSIS = {
     "moving-months": moving("-w 3mo -a max", [], ["rolling_max_by('t', '3mo')"]),
     "summary": SPREAD,
     "summary-pipes": replace(SPREAD, is_piped=True),
+    "summary-17-digits": Workload(
+        RETURNS,
+        "summary -k 1 -v 3 -a min,max,stdev",
+        f"SELECT k, min(v), max(v), stddev(v) FROM {PRICE_TABLE} GROUP BY k ORDER BY k",
+        "csv(k=pl.String, t=pl.String, v=pl.Float64).group_by('k')"
+        ".agg(a=pl.col('v').min(), b=pl.col('v').max(), c=pl.col('v').std()).sort('k')",
+    ),
     "percentiles": percentiles(READINGS),
     "percentiles-many-keys": percentiles(("readings", 5 * MILLION, 500_000)),
     "percentiles-hot-key": percentiles(("hot-readings", 10 * MILLION, 100_000)),
     "percentiles-one-key": percentiles(("readings", 10 * MILLION, 1)),
     "percentiles-nineteen": percentiles(READINGS, range(5, 100, 5)),
     "distinct": grouped(READINGS, "distinct", "count(DISTINCT v)", ["n_unique()"]),
+    "distinct-long-keys": grouped(("addresses", 5 * MILLION, 200_000), "distinct", "count(DISTINCT v)", ["n_unique()"]),
     "monthly-bars": Workload(
         PRICES,
         "summary -k 1,2:month -t 2 -v 3 -a first,max,min,last",

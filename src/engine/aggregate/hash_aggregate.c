@@ -4,8 +4,10 @@
 #include "mrtool/base/pipeline.h"
 
 enum {
-    PARTITIONS_A_THREAD = 8, /* more make it rarer that two workers want the same one */
-    PARTITION_LIMIT = 256,   /* fewer make each turn at one longer, and so its prefetching better */
+    /* More partitions make it rarer that two workers want the same one. Fewer make each turn at one longer,
+     * and so its prefetching better, and they reach huge pages sooner. */
+    PARTITIONS_A_RIVAL = 4,
+    PARTITION_LIMIT = 256,
     MERGED_AT_ONCE = 4096,
     MERGED_SIZE = 256 * 1024, /* entries that only pass through should not leave the cache */
     UNCHECKED_FILLS = 32,     /* how many tables' worth of rows pass through before looking is tried again */
@@ -14,8 +16,8 @@ enum {
 static const Budget *budget_of(const HashAggregate *aggregate) { return &aggregate->engine->query->budget; }
 
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout) {
-    size_t count = (size_t)1 << bit_width(
-                       smaller(PARTITIONS_A_THREAD * engine->query->budget.threads, PARTITION_LIMIT) - 1);
+    size_t rivals = larger(engine->query->budget.threads - 1, 1),
+           count = (size_t)1 << bit_width(smaller(PARTITIONS_A_RIVAL * rivals, PARTITION_LIMIT) - 1);
     *aggregate = (HashAggregate){engine, layout, machine_seed(), allocate_zeroed(count, sizeof(Partition)),
                                  count,  0,      false};
     for (size_t i = 0; i < count; i++) {
