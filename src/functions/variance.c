@@ -101,13 +101,16 @@ static inline void leave(void *state, const Slide *slide, const Decimal *number)
 
 static inline void report(void *state, const Slide *slide, Result *result) {
     MovingMoments *moving = state;
-    Sum sum = running_sum_value(&moving->sum.running, slide->arena),
-        squares = running_sum_value(&moving->squares, slide->arena);
-    set_result(slide->call->function, &sum, &squares, moving->sum.count, result, slide->arena);
+    set_result(slide->call->function, &moving->sum.running.sum, &moving->squares.sum, moving->sum.count,
+               result, slide->arena);
 }
 
 HOT_FUNCTION static void slide(void *state, const Slide *rows) {
+    MovingMoments *moving = state;
     slide_each(state, rows, (WindowSteps){clear, enter, leave, report, NULL});
+    /* Wide sums return to the short form when what made them wide has left. */
+    running_sum_value(&moving->sum.running, rows->arena);
+    running_sum_value(&moving->squares, rows->arena);
 }
 
 static void free_window(void *state) {

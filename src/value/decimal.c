@@ -53,8 +53,21 @@ double decimal_to_double(Decimal number) {
     return exponent < 0 ? value / (double)powers_of_ten[-exponent] : value * (double)powers_of_ten[exponent];
 }
 
+/* For 16 to 32 places, of which only the last sixteen are not zeros. */
+static char *print_small_fraction(char *out, int64_t word, size_t places, TrailingZeros zeros) {
+    Vector digits = vector_digits((uint64_t)magnitude_of(word));
+    *out = '-';
+    out = copy_bytes(out + (word < 0), "0.", 2);
+    vector_store(out, vector_of('0'));
+    out += places - 16;
+    vector_store(out, digit_characters(digits));
+    return out + (zeros == DROP_ZEROS ? bit_width(vector_mask(vector_equal(digits, 0)) ^ 0xFFFF) : 16);
+}
+
 char *decimal_print_long(char *out, Int128 coefficient, int exponent, TrailingZeros zeros) {
     const uint64_t base = 10000000000000000;
+    if (magnitude_of(coefficient) - 1 < base - 1 && exponent <= -16 && exponent >= -32)
+        return print_small_fraction(out, (int64_t)coefficient, (size_t)-exponent, zeros);
     char digits[48];
     char *end = digits + sizeof digits, *at = end;
     Uint128 rest = magnitude_of(coefficient);
