@@ -50,8 +50,8 @@ HOT_INLINE size_t mark_fields(Scanner *scanner, bool has_returns, bool has_quote
         uint64_t marks = breaks & ~(returns & (feeds >> 1 | (uint64_t)(chunk[64] == '\n') << 63)) & valid,
                  strays;
         if (has_quotes) {
-            uint64_t inside = quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns, breaks,
-                                    &strays);
+            uint64_t inside = quotes_inside(&quoting, chunk, chunk_mask(chunk, '"') & valid, feeds | returns,
+                                            breaks, &strays);
             quoted_line_ends |= inside & (feeds | returns);
             marks &= ~inside;
             if (UNLIKELY(strays)) note_strays(scanner, offset, strays & valid);
@@ -133,7 +133,8 @@ bool scanner_advance(Scanner *scanner, size_t size) {
     }
     if (!scanner->record_count) return false;
     scanner->window.length = (size_t)scanner->marks.items[scanner->firsts.items[scanner->record_count]] + 1;
-    scanner->line_count = scanner->has_quoted_line_ends ? count_lines(scanner->window) : scanner->record_count;
+    scanner->line_count =
+        scanner->has_quoted_line_ends ? count_lines(scanner->window) : scanner->record_count;
     scanner->rest = text_after(scanner->rest, scanner->window.length);
     return true;
 }

@@ -58,7 +58,7 @@ HOT_INLINE uint64_t plain_openers(const QuoteState *state, Chunk chunk, uint64_t
  * Parity settles a chunk at once when every quote that would open is plain or doubles the one before it.
  * The others are looked at singly, in order, and struck out if they are text. */
 HOT_INLINE uint64_t quotes_inside(QuoteState *state, const char *bytes, uint64_t quotes, uint64_t line_ends,
-                       uint64_t breaks, uint64_t *strays) {
+                                  uint64_t breaks, uint64_t *strays) {
     uint64_t inside = running_parity(quotes) ^ state->inside, after_close;
     uint64_t vouched_for = plain_openers(state, (Chunk){quotes, line_ends, breaks}, inside);
     for (;;) {
