@@ -151,8 +151,8 @@ Sum sum_of_big(BigDecimal *big, Arena *arena) {
     Bin *bin = wide->bins;
     for (; big_bit_width(big) > TERM_BITS; bin++) bin->low = big_take_digits(big, BIN_DIGITS);
     *bin = (Bin){big_low_bits(big), big->count > 2 ? big->limbs[2] : 0};
-    for (; big->is_negative && bin >= wide->bins; bin--)
-        *bin = (Bin){0 - bin->low, -bin->high - (bin->low != 0)};
+    for (Bin *each = wide->bins; big->is_negative && each <= bin; each++)
+        *each = (Bin){0 - each->low, -each->high - (each->low != 0)};
     return (Sum){.wide = wide, .exponent = SUM_IS_WIDE};
 }
 
@@ -206,8 +206,8 @@ static void pack_wide(Buffer *out, const Sum *sum) {
     BigDecimal big;
     sum_to_big(sum, &big);
     while (big.count) {
-        terms[count] = take_term(&big);
-        count += terms[count].coefficient != 0;
+        Decimal term = take_term(&big);
+        if (term.coefficient) terms[count++] = term;
     }
     pack_count(out, count);
     for (size_t i = 0; i < count; i++) decimal_pack(out, terms[i]);
