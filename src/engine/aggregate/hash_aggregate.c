@@ -158,12 +158,17 @@ size_t local_aggregate_batch_size(const LocalAggregate *local) {
     return clamped(budget_of(local->shared)->local_table_size / 4 / local->table.entry_size, 1, KEYS_AT_ONCE);
 }
 
-void local_aggregate_find(LocalAggregate *local, const Text *keys, size_t count, char **states) {
-    size_t size = key_table_size(&local->table, count) + arena_used(&local->arena),
+static bool is_full(const LocalAggregate *local, size_t coming) {
+    size_t size = key_table_size(&local->table, coming) + arena_used(&local->arena),
            limit = budget_of(local->shared)->local_table_size;
-    if (local->rows_unchecked && (local->table.count + count > MERGED_AT_ONCE || size > MERGED_SIZE))
-        limit = 0;
-    if (size > limit && local->table.count) flush(local);
+    if (local->rows_unchecked && (local->table.count + coming > MERGED_AT_ONCE || size > MERGED_SIZE))
+        return true;
+    /* Where few keys have come twice by half way, the other half will not hold the rest either. */
+    return size > (4 * local->rows < 7 * local->table.count ? limit / 2 : limit);
+}
+
+void local_aggregate_find(LocalAggregate *local, const Text *keys, size_t count, char **states) {
+    if (local->table.count && is_full(local, count)) flush(local);
     (local->rows_unchecked ? key_table_append : key_table_find)(&local->table, keys, count, states);
     local->rows += count;
 }

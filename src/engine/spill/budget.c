@@ -24,7 +24,7 @@ Budget budget_choose(size_t memory, size_t threads, Consumers consumers) {
     /* A table gains from lasting as long as it can. A sorter gains little from runs longer than this. */
     budget.sorter_memory = smaller(share, 256 * MEBIBYTE);
     /* A larger table spares more keys the trip to a shared partition, but every worker holds one. */
-    budget.local_table_size = smaller(share / 4, 12 * MEBIBYTE);
+    budget.local_table_size = smaller(share / 4, 24 * MEBIBYTE);
     budget.table_memory = portion - budget.threads * budget.local_table_size;
     budget.resident_memory = memory - consumers.hash_aggregates * portion -
                              consumers.has_sorter * budget.threads * budget.sorter_memory;
