@@ -44,26 +44,32 @@ static void start(Reader *reader, const Layout *layout, Text text, bool is_file_
     reader->format->start(cursor);
 }
 
-/* The texts of some columns with a NUL between each two, which sorts before any byte of a field. */
-static Text join_columns(Reader *reader, size_t row, size_t count, bool with_file_name) {
+/* Each row's texts of the first columns, with a NUL between each two, which sorts before any byte of a field.
+ */
+HOT_INLINE const Text *join_columns(Reader *reader, size_t count, bool with_file_name, Text *joined) {
     const Column *columns = reader->columns.items;
+    const size_t row_count = reader->cursor.rows.count;
     size_t room = 32;
-    for (size_t i = 0; i < count; i++) room += columns[i].texts[row].length + 1;
-    char *joined = arena_allocate(&reader->cursor.rows.arena, room), *out = joined;
     for (size_t i = 0; i < count; i++) {
-        if (!with_file_name && reader->report->schema.columns[i].index == FIELD_OF_FILE_NAME) continue;
-        out = copy_padded(out, columns[i].texts[row]);
-        *out++ = '\0';
+        for (size_t row = 0; row < row_count; row++) room += columns[i].texts[row].length + 1;
     }
-    return text_between(joined, out - 1);
+    char *out = arena_allocate(&reader->cursor.rows.arena, room);
+    for (size_t row = 0; row < row_count; row++) {
+        const char *start = out;
+        for (size_t i = 0; i < count; i++) {
+            if (!with_file_name && reader->report->schema.columns[i].index == FIELD_OF_FILE_NAME) continue;
+            out = copy_padded(out, columns[i].texts[row]);
+            *out++ = '\0';
+        }
+        joined[row] = text_between(start, out - 1);
+    }
+    return joined;
 }
 
 static const Text *gather_keys(Reader *reader, const Batch *batch) {
     size_t key_count = batch->schema->counts[ROLE_KEY];
     if (key_count <= 1) return key_count ? reader->columns.items[0].texts : NULL;
-    for (size_t row = 0; row < batch->count; row++)
-        reader->keys[row] = join_columns(reader, row, key_count, true);
-    return reader->keys;
+    return join_columns(reader, key_count, true, reader->keys);
 }
 
 static const Text *gather_whole_rows(Reader *reader, const Batch *batch) {
@@ -72,14 +78,12 @@ static const Text *gather_whole_rows(Reader *reader, const Batch *batch) {
     if (schema->passing <= PASS_NOTHING || schema->passing == PASS_BARE)
         return schema->passing ? rows_texts(&reader->cursor.rows, layout_value_field(reader->cursor.layout))
                                : NULL;
-    for (size_t row = 0; row < batch->count; row++) {
-        if (schema->passing != PASS_FIELDS)
-            reader->whole_rows[row] = line_content(format->as_typed(&reader->cursor, row));
-        else if (format->all_fields)
-            reader->whole_rows[row] = format->all_fields(&reader->cursor, row);
-        else
-            reader->whole_rows[row] = join_columns(reader, row, schema_column_count(schema), false);
-    }
+    if (schema->passing == PASS_FIELDS && !format->all_fields)
+        return join_columns(reader, schema_column_count(schema), false, reader->whole_rows);
+    for (size_t row = 0; row < batch->count; row++)
+        reader->whole_rows[row] = schema->passing == PASS_FIELDS
+                                      ? format->all_fields(&reader->cursor, row)
+                                      : line_content(format->as_typed(&reader->cursor, row));
     return reader->whole_rows;
 }
 
