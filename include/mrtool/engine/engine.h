@@ -20,6 +20,7 @@ typedef struct {
     Store store;
     InputStats stats;
     _Atomic uint64_t key_count; /* that were written */
+    atomic_bool has_dropped_repeats;
 
     /* The first rows to come set the operator up for as many columns as they have. */
     pthread_mutex_t lock;

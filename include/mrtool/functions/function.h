@@ -53,7 +53,7 @@ struct Sequence {
     uint64_t first; /* how many came before */
     size_t count;
     Decimal (*number_at)(const Sequence *sequence, size_t index); /* if they are sorted */
-    const void *source;
+    void *source;
 };
 
 /* The windows of some consecutive rows. Row n of the series is at n & mask in the ring. */

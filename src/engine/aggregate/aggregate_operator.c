@@ -3,6 +3,7 @@
 
 #include "mrtool/engine/aggregate/group_collector.h"
 #include "mrtool/engine/aggregate/state_layout.h"
+#include "mrtool/engine/sort/repeats.h"
 
 /* The states and results of the keys that are printed at once. */
 enum { KEYS_SIZE = 32 * 1024, KEY_LIMIT = 64 };
@@ -105,8 +106,26 @@ static void start_key(GroupReducer *self, Text key, uint32_t part) {
     self->kind = SEQUENCE_NONE;
 }
 
+static size_t count_sorted_numbers(const GroupReducer *self, const SliceGroup *group) {
+    if (!self->engine->has_dropped_repeats) return group->count;
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++) count += repeat_count(group->rows[i]);
+    return count;
+}
+
+/* A place in a group's sorted entries, and how many numbers come before it. */
+typedef struct {
+    const SliceGroup *group;
+    size_t row, passed;
+} SortedCursor;
+
 static Decimal sorted_number_at(const Sequence *sequence, size_t index) {
-    OrderReader reader = order_reader(((const SortEntry *)sequence->source)[index]);
+    SortedCursor *at = sequence->source;
+    const SortEntry *rows = at->group->rows;
+    if (sequence->count == at->group->count) at->row = at->passed = index;
+    while (index < at->passed) at->passed -= repeat_count(rows[--at->row]);
+    while (index >= at->passed + repeat_count(rows[at->row])) at->passed += repeat_count(rows[at->row++]);
+    OrderReader reader = order_reader(rows[at->row]);
     Value value;
     order_read(&reader, false, 0, &value);
     return value.number;
@@ -116,8 +135,8 @@ static void take_sequence(GroupReducer *self, char *state, const SliceGroup *gro
     size_t value = 0;
     SequenceKind kind = tag_read(tag, &value);
     if (kind != self->kind || value != self->value) self->taken = 0;
-    Sequence sequence = {self->taken, kind == SEQUENCE_SORTED ? group->count : 1, sorted_number_at,
-                         group->rows};
+    Sequence sequence = {self->taken, kind == SEQUENCE_SORTED ? count_sorted_numbers(self, group) : 1,
+                         sorted_number_at, &(SortedCursor){.group = group}};
     for (size_t i = 0; i < self->query->calls.count; i++) {
         const Call *call = &self->query->calls.items[i];
         if (call->function->sequence == kind)

@@ -1,8 +1,8 @@
 #include "mrtool/engine/aggregate/group_collector.h"
 
 #include "mrtool/engine/aggregate/sequence_counts.h"
+#include "mrtool/engine/sort/repeats.h"
 #include "mrtool/engine/sort/row_codec.h"
-#include "mrtool/engine/sort/sorter.h"
 
 _Static_assert((size_t)BATCH_ROWS <= (size_t)KEYS_AT_ONCE, "a batch's keys are found at once");
 
@@ -13,10 +13,11 @@ typedef struct {
 
 typedef struct {
     Collector collector;
-    const Engine *engine;
+    Engine *engine;
     const StateLayout *layout;
     LocalAggregate states, distinct;
     Sorter sorted;
+    RepeatFilter repeats;
     char first_tag[TAG_SIZE]; /* the sorter adds it once for each key, so the first value's rows go without */
     uint64_t sorted_rows;
     bool owes_counts; /* the sorter's rows are not yet counted in the states */
@@ -118,7 +119,7 @@ static void seal_sorted_if_long(GroupCollector *self, size_t added) {
     self->sorted_rows += added;
     bool is_long = self->sorted.rows.count >= larger(least, self->sorted_rows / 32);
     if (self->owes_counts && (is_long || sorter_is_full(&self->sorted)))
-        count_sequences(&self->states, &self->sorted.table);
+        count_sequences(&self->states, sorter_keys(&self->sorted));
     if (is_long) sorter_seal(&self->sorted);
     sorter_seal_if_full(&self->sorted);
 }
@@ -139,11 +140,12 @@ HOT_FUNCTION static void add_sorted(GroupCollector *self, const Batch *batch, si
         count += entry->prefix != ORDER_OF_MISSING;
     }
     const Text *keys = batch->keys;
-    if (value || count < batch->count || !keys) {
+    if (keys ? value || count < batch->count : self->layout->value_count > 1) {
         tag_keys(self, batch, value, SEQUENCE_SORTED, tagged);
         keys = tagged;
     }
     if (count) memcpy(sorter_admit(&self->sorted, keys, count), entries, count * sizeof *entries);
+    repeats_drop(&self->repeats, &self->sorted, count);
     seal_sorted_if_long(self, count);
 }
 
@@ -189,10 +191,12 @@ static bool add_entry(Collector *collector, Text key, SortEntry entry) {
 
 static void finish(Collector *collector) {
     GroupCollector *self = (GroupCollector *)collector;
-    if (self->owes_counts) count_sequences(&self->states, &self->sorted.table);
+    if (self->owes_counts) count_sequences(&self->states, sorter_keys(&self->sorted));
     local_aggregate_finish(&self->states);
     local_aggregate_finish(&self->distinct);
     sorter_finish(&self->sorted);
+    if (self->repeats.has_dropped) self->engine->has_dropped_repeats = true;
+    repeats_free(&self->repeats);
     arena_free(&self->scratch);
     free(self);
 }
@@ -206,6 +210,8 @@ Collector *new_group_collector(Engine *engine) {
     local_aggregate_start(&self->states, &groups->states);
     local_aggregate_start(&self->distinct, &groups->distinct);
     sorter_start(&self->sorted, engine);
+    /* Stage lines do not depend on which thread read which rows. */
+    self->repeats = (RepeatFilter){.is_on = !query_writes_stage_lines(engine->query), .keeps_counts = true};
     self->sorted.builder.usual_tag =
         text_between(self->first_tag, tag_write(self->first_tag, 0, SEQUENCE_SORTED));
     return &self->collector;

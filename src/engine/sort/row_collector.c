@@ -4,7 +4,7 @@
 
 #include "mrtool/engine/sort/row_collector.h"
 
-#include "mrtool/engine/sort/sorter.h"
+#include "mrtool/engine/sort/repeats.h"
 
 typedef struct {
     Sorter sorter;
@@ -16,6 +16,7 @@ typedef struct {
     Engine *engine;
     RowCodec codec;
     Sorter sorter;
+    RepeatFilter repeats;
     bool is_in_task;
 } RowCollector;
 
@@ -98,6 +99,7 @@ static void add_batch(Collector *collector, const Batch *batch, InputPosition po
     self->is_in_task = true;
     codec_encode(&self->codec, batch, 0, batch->count, sorter_admit(&self->sorter, batch->keys, batch->count),
                  &self->sorter.blobs);
+    repeats_drop(&self->repeats, &self->sorter, batch->count);
     sorter_seal_if_full(&self->sorter);
 }
 
@@ -117,14 +119,20 @@ static void seal_task(Collector *collector, const Task *task) {
 }
 
 static void finish(Collector *collector) {
-    sorter_finish(&((RowCollector *)collector)->sorter);
-    free(collector);
+    RowCollector *self = (RowCollector *)collector;
+    sorter_finish(&self->sorter);
+    repeats_free(&self->repeats);
+    free(self);
 }
 
 Collector *new_row_collector(Engine *engine, RowCodec codec) {
     RowCollector *self = allocate(sizeof *self);
     *self = (RowCollector){{add_batch, add_entry, seal_task, finish}, .engine = engine, .codec = codec};
     if (engine->shared) self->collector = (Collector){add_top_rows, NULL, hand_over_top_rows, finish};
+    /* Parts and stage lines go by each row's rank among all. */
+    const Query *query = engine->query;
+    self->repeats.is_on =
+        query->is_unique && !query->range_partitioner.place && !query_writes_stage_lines(query);
     sorter_start(&self->sorter, engine);
     return &self->collector;
 }

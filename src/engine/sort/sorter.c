@@ -21,6 +21,29 @@ SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count) {
     return sorter->rows.items + start;
 }
 
+void sorter_drop_last(Sorter *sorter, size_t count) {
+    sorter->rows.count -= count;
+    if (sorter->owners.count) sorter->owners.count -= count;
+    sorter->dropped += count;
+}
+
+const KeyTable *sorter_keys(Sorter *sorter) {
+    if (sorter->rows.count && sorter->owners.count == 0) {
+        char *state;
+        key_table_find(&sorter->table, (Text[]){empty_text()}, 1, &state);
+        *sorter_row_count(state) = sorter->rows.count + sorter->dropped;
+    }
+    return &sorter->table;
+}
+
+static void uncount_dropped_rows(Sorter *sorter) {
+    for (size_t i = 0; sorter->dropped && i < sorter->table.count; i++)
+        *sorter_row_count(key_table_state(&sorter->table, i)) = 0;
+    for (size_t i = 0; sorter->dropped && i < sorter->owners.count; i++)
+        ++*sorter_row_count(sorter->owners.items[i]);
+    sorter->dropped = 0;
+}
+
 /* A counting sort by key, which leaves each key's count at the end of its rows. */
 static void group_rows(Sorter *sorter, SortEntry *grouped) {
     for (size_t i = 0, start = 0; i < sorter->table.count; i++) {
@@ -45,19 +68,16 @@ static void fetch_blobs(const SortEntry *rows, size_t *fetched, size_t end, size
 void sorter_clear(Sorter *sorter) {
     key_table_clear(&sorter->table);
     arena_reset(&sorter->blobs);
-    sorter->rows.count = sorter->owners.count = 0;
+    sorter->rows.count = sorter->owners.count = sorter->dropped = 0;
 }
 
 void sorter_seal(Sorter *sorter) {
     RunBuilder *builder = &sorter->builder;
     if (sorter->rows.count == 0) return;
-    if (sorter->table.count == 0) {
-        char *state;
-        key_table_find(&sorter->table, (Text[]){empty_text()}, 1, &state);
-        *sorter_row_count(state) = sorter->rows.count;
-    }
+    uncount_dropped_rows(sorter);
+    const KeyTable *keys = sorter_keys(sorter);
     ARRAY_RESERVE(builder->scratch, sorter->rows.count);
-    run_builder_sort_keys(builder, &sorter->table, 0, sorter->table.count);
+    run_builder_sort_keys(builder, keys, 0, keys->count);
     SortEntry *rows = sorter->rows.items, *scratch = builder->scratch.items;
     if (sorter->table.count > 1) {
         group_rows(sorter, scratch);

@@ -10,6 +10,7 @@ typedef struct {
     KeyTable table;        /* a key's state counts its rows */
     ARRAY(SortEntry) rows; /* as they came */
     ARRAY(char *) owners;  /* each row's state, if the rows have keys */
+    size_t dropped;        /* rows that the table still counts */
     Arena blobs;
 
     Uint128 next_run; /* the number for the next that is sealed */
@@ -21,7 +22,12 @@ void sorter_start(Sorter *sorter, Engine *engine);
  * always is. */
 SortEntry *sorter_admit(Sorter *sorter, const Text *keys, size_t count);
 
-/* The number of rows that a key of its table has. */
+void sorter_drop_last(Sorter *sorter, size_t count);
+
+/* The keys of the rows since it was last sealed. Rows without any have the empty one. */
+const KeyTable *sorter_keys(Sorter *sorter);
+
+/* The number of rows that came with one of those. */
 static inline size_t *sorter_row_count(char *state) { return (size_t *)(void *)state; }
 
 /* Whether sealing it would take all of its memory. */
