@@ -230,14 +230,23 @@ HOT_INLINE bool take_date(Reading *reading) {
     return true;
 }
 
+/* Of a second's fraction, from its digits, which are at most nine. */
+HOT_INLINE uint64_t nanoseconds_at(const char *digits, size_t count) {
+    return vector_number(digit_values(vector_load(digits + count - 16)) & vector_last(count)) *
+           powers_of_ten[9 - count];
+}
+
 static inline bool take_fraction(Reading *reading) {
     if (!take(reading, '.') && !take(reading, ',')) return true;
-    size_t digits = take_digits(reading, &reading->nanoseconds);
-    if (digits > 9) {
+    size_t digits = smaller(lowest_bit(~vector_mask(vector_is_digit(vector_load(reading->at)))),
+                            (size_t)(reading->end - reading->at));
+    if (UNLIKELY(digits > 9)) {
+        take_digits(reading, &reading->nanoseconds);
         reading->error = PARSE_TOO_FINE;
         return true;
     }
-    reading->nanoseconds *= (unsigned)powers_of_ten[9 - digits];
+    reading->nanoseconds = (unsigned)nanoseconds_at(reading->at, digits);
+    reading->at += digits;
     reading->fraction_digits = (unsigned)digits;
     return digits > 0;
 }
@@ -395,10 +404,7 @@ HOT_INLINE bool read_by_precedent(Text text, const Precedent *precedent, Value *
         uint64_t digit_places = 0x1B | ((1U << places) - 1) << 6; /* of mm:ss.fff */
         uint64_t digits = vector_mask(vector_is_digit(vector_load(at))) & digit_places;
         if (differing >> precedent->minute_at & ~digits || minute >= 60 || second >= 60) return false;
-        uint64_t nanoseconds =
-            places ? vector_number(digit_values(vector_load(at + 6 + places - 16)) & vector_last(places)) *
-                         powers_of_ten[9 - places]
-                   : 0;
+        uint64_t nanoseconds = places ? nanoseconds_at(at + 6, places) : 0;
         time.microseconds = precedent->hour_start + (minute * 60 + second) * MICROSECONDS_A_SECOND +
                             (int64_t)(nanoseconds / 1000);
         time.nanoseconds = (uint32_t)(nanoseconds % 1000);
