@@ -122,6 +122,7 @@ TICKS = (table("k VARCHAR,t DATE,c TIME,v DOUBLE"), "csv(k=pl.Categorical, t=pl.
 BARS = ("bars", 4 * MILLION, 500)
 BAR_TABLE = table("k VARCHAR,t BIGINT,o DOUBLE,h DOUBLE,l DOUBLE,c DOUBLE")
 POLARS_BARS = "csv(k=pl.Categorical, t=pl.Int64, **dict.fromkeys('ohlc', pl.Float64))"
+FEW_VALUES = ("few-values", 20 * MILLION, 1000)
 PLAIN_SMA = sma(PRICES)
 
 
@@ -202,6 +203,13 @@ WIDE = {
     "sort-sorted": bare("range-sort", "ascending", 20 * MILLION),
     "sort-reversed": bare("range-sort", "descending", 20 * MILLION),
     "sort-all-equal": bare("range-sort", "few-values", 20 * MILLION),
+    "sort-few-values": bare("range-sort", *FEW_VALUES),
+    "sort-unique": Workload(
+        FEW_VALUES,
+        "range-sort -u",
+        f"SELECT DISTINCT v FROM {table('v BIGINT')} ORDER BY v",
+        "csv(v=pl.Int64).unique().sort('v')",
+    ),
     "sort-17-digits": bare("range-sort", "doubles", 10 * MILLION),
     "sort-whole-rows": Workload(
         ("sales", 5 * MILLION, 50_000),
@@ -245,6 +253,12 @@ def percentiles(data: tuple[str, int, int], percents=(50, 95, 99)) -> Workload:
     sql = ", ".join(f"quantile_cont(v, {ranks})[{n + 1}]" for n in range(len(ranks)))
     names = ",".join(f"p{percent}" for percent in percents)
     return grouped(data, names, sql, [f"quantile({rank}, 'linear')" for rank in ranks])
+
+
+def median(data: tuple[str, int, int]) -> Workload:
+    return Workload(
+        data, "summary -v 1 -a median", f"SELECT median(v) FROM {table('v BIGINT')}", "csv(v=pl.Int64).median()"
+    )
 
 
 ACCESS = table(
@@ -304,6 +318,8 @@ ANALYSIS = {
     "percentiles-hot-key": percentiles(("hot-readings", 10 * MILLION, 100_000)),
     "percentiles-one-key": percentiles(("readings", 10 * MILLION, 1)),
     "percentiles-nineteen": percentiles(READINGS, range(5, 100, 5)),
+    "median-few-values": median(FEW_VALUES),
+    "median-all-different": median(("integers", 20 * MILLION, 1)),
     "distinct": grouped(READINGS, "distinct", "count(DISTINCT v)", ["n_unique()"]),
     "distinct-long-keys": grouped(("addresses", 5 * MILLION, 200_000), "distinct", "count(DISTINCT v)", ["n_unique()"]),
     "monthly-bars": Workload(
