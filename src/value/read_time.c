@@ -443,9 +443,10 @@ ParseError read_time(Text text, TimeNotation notation, Value *value) {
     return error;
 }
 
-static bool is_date_in_order(Text text, DateOrder order) {
-    Value ignored;
-    return read_time(text, (TimeNotation){.order = (uint8_t)order, .first_year = 1950}, &ignored) == PARSE_OK;
+bool is_date_in_order(Text text, DateOrder order) {
+    Value value;
+    return read_time(text, (TimeNotation){.order = (uint8_t)order, .first_year = 1950}, &value) == PARSE_OK &&
+           value.kind == KIND_DATE;
 }
 
 DateOrder order_shown_by(Text text) {

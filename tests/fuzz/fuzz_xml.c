@@ -14,7 +14,8 @@ static XmlStep take_attribute(XmlScanner *scanner, Hints *hints, Text *value) {
     return step;
 }
 
-static void describe(Text xml, bool is_quick, Buffer *out) {
+/* Returns false if the scanner stopped at a fault. */
+static bool describe(Text xml, bool is_quick, Buffer *out) {
     Arena arena = {0};
     Hints hints;
     hints_clear(&hints);
@@ -32,6 +33,7 @@ static void describe(Text xml, bool is_quick, Buffer *out) {
     }
     if (scanner.stop) buffer_append_byte(out, '!');
     arena_free(&arena);
+    return !scanner.stop;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -39,8 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer text = exact_copy(data + 1, size - 1, true), whole = {0}, halves = {0};
     size_t cut = whole_markup_length((Text){text.bytes, text.length * data[0] / 255});
     describe(buffer_text(&text), false, &whole);
-    describe((Text){text.bytes, cut}, true, &halves);
-    describe(text_after(buffer_text(&text), cut), true, &halves);
+    if (describe((Text){text.bytes, cut}, true, &halves))
+        describe(text_after(buffer_text(&text), cut), true, &halves);
     require(text_equal(buffer_text(&whole), buffer_text(&halves)));
     buffer_free(&text);
     buffer_free(&whole);

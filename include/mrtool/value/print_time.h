@@ -49,8 +49,10 @@ HOT_INLINE void print_clock(char *out, unsigned seconds) {
 HOT_INLINE char *timestamp_print_next(char *out, const Timestamp *timestamp, PrintedMonth *month) {
     Spelling spelling = timestamp->spelling;
     Parts parts = spelling_parts(spelling);
-    uint64_t local = (uint64_t)timestamp_local(timestamp), day = local / MICROSECONDS_A_DAY;
+    uint64_t local = (uint64_t)timestamp_local(timestamp);
+    uint64_t day = 1; /* of a clock time alone, whose 24:00 must not print as that day's 00:00 */
     if (spelling_has_date(spelling)) {
+        day = local / MICROSECONDS_A_DAY;
         out = print_date(out, day, parts, month);
         if (parts < PARTS_MINUTE) return out;
         out++;

@@ -16,7 +16,9 @@ static void name_field(const Cursor *cursor, size_t row, size_t index, Error *er
     error_append(error, ": ");
 }
 
-static const char *mark_hint(const Layout *layout, Kind kind, Text text) {
+static const char *spelling_hint(const Layout *layout, Kind kind, Text text) {
+    if ((kind == KIND_DATE || kind == KIND_OPEN) && is_date_in_order(text, ORDER_YEAR_FIRST))
+        return "; if its year is first, use --date-order ymd";
     if (kind != KIND_NUMBER || !is_spelled_as_number(text)) return "";
     return layout->mark == MARK_COMMA ? " with this file's decimal comma; --decimal . changes the mark"
                                       : " with this file's decimal point; --decimal , changes the mark";
@@ -73,7 +75,7 @@ void diagnose_field(const Cursor *cursor, size_t row, size_t field, Kind kind, E
     name_field(cursor, row, field, error);
     error_append(error, "\"%s\" ", shown(text).string);
     if (cause == PARSE_SPELLING)
-        error_append(error, "is not %s%s", kind_name(kind), mark_hint(layout, kind, text));
+        error_append(error, "is not %s%s", kind_name(kind), spelling_hint(layout, kind, text));
     else if (cause == PARSE_NO_SUCH_TIME)
         error_append(error, "is no time in the calendar of years 1 to 9999%s", order_hint(layout, text));
     else

@@ -39,7 +39,10 @@ static void mark_numbers(Axis *axis) {
 }
 
 static void label_time(Tick *tick, AxisKind kind, Parts parts) {
-    Timestamp timestamp = {(int64_t)tick->at * MICROSECONDS_A_SECOND, 0,
+    int64_t seconds = (int64_t)tick->at;
+    /* An axis of clock times may reach past midnight at either end. */
+    if (kind == AXIS_OF_CLOCK) seconds = SECONDS_A_DAY + seconds % SECONDS_A_DAY;
+    Timestamp timestamp = {seconds * MICROSECONDS_A_SECOND, 0,
                            spelling_of(parts, kind == AXIS_OF_DATES, 0, ZONE_NONE)};
     *timestamp_print(tick->label, &timestamp) = '\0';
     char *divider = strchr(tick->label, 'T');
