@@ -72,12 +72,12 @@ def race(tools: Tools, name: str, work: Workload) -> bool:
 
 
 def alone(tools: Tools, works: dict[str, Workload]) -> dict[str, Timing]:
-    """Each one's runs follow each other, so that none is left to fetch fresh memory for the next."""
+    """Each one's best of some runs in a row, since the first ones wait for the input and for fresh memory."""
     timings = {}
     for name, work in works.items():
         with scratch_folder() as folder:
-            line = mrtool_line(tools, work, input_for(tools, work), Path(folder, name))
-            timings |= time_in_turn({name: line}, Path(folder), tools.runs)
+            lines = {name: mrtool_line(tools, work, input_for(tools, work), Path(folder, name))}
+            timings[name] = min(time_in_turn(lines, Path(folder), 1)[name] for _ in range(2 * tools.runs))
     return timings
 
 
