@@ -18,8 +18,11 @@ static const Budget *budget_of(const HashAggregate *aggregate) { return &aggrega
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout) {
     size_t rivals = larger(engine->query->budget.threads - 1, 1),
            count = (size_t)1 << bit_width(smaller(PARTITIONS_A_RIVAL * rivals, PARTITION_LIMIT) - 1);
-    *aggregate = (HashAggregate){engine, layout, machine_seed(), allocate_zeroed(count, sizeof(Partition)),
-                                 count,  0,      false};
+    *aggregate = (HashAggregate){.engine = engine,
+                                 .layout = layout,
+                                 .seed = machine_seed(),
+                                 .partitions = allocate_zeroed(count, sizeof(Partition)),
+                                 .partition_count = count};
     for (size_t i = 0; i < count; i++) {
         pthread_mutex_init(&aggregate->partitions[i].lock, NULL);
         key_table_start(&aggregate->partitions[i].table, layout->size, aggregate->seed);
@@ -95,10 +98,22 @@ static void partition_entries(const LocalAggregate *local, size_t first, size_t 
     }
 }
 
+/* Partitions fill at one pace, and every worker soon needs the one that is growing. So rather than wait, the
+ * others grow those whose turn is near. */
+static void make_room(HashAggregate *aggregate, KeyTable *table, size_t coming) {
+    if (aggregate->size > budget_of(aggregate)->table_memory / 4) return;
+    if (aggregate->growing) coming += table->count / 32;
+    if (key_table_has_room(table, coming)) return;
+    aggregate->growing++;
+    key_table_make_room(table, coming);
+    aggregate->growing--;
+}
+
 /* Unlocks the partition. */
 static void merge_into(LocalAggregate *local, size_t index, const Partitioned *entries) {
     const StateLayout *layout = local->shared->layout;
     Partition *partition = &local->shared->partitions[index];
+    make_room(local->shared, &partition->table, entries->starts[index + 1] - entries->starts[index]);
     for (size_t first = entries->starts[index], count;
          (count = smaller(entries->starts[index + 1] - first, KEYS_AT_ONCE)); first += count) {
         char *states[KEYS_AT_ONCE];

@@ -101,6 +101,12 @@ static void make_room(KeyTable *table, size_t coming, bool stays_cached) {
     if (!table->slots || bits > table->slot_bits) grow_slots(table, bits);
 }
 
+bool key_table_has_room(const KeyTable *table, size_t coming) {
+    return !is_crowded(table, coming, table->slot_bits);
+}
+
+void key_table_make_room(KeyTable *table, size_t coming) { make_room(table, coming, false); }
+
 static void add_chunk(KeyTable *table) {
     char *chunk =
         arena_allocate_zeroed(&table->arena, 1, (table->entry_size << table->chunk_bits) + CACHE_LINE);

@@ -27,6 +27,7 @@ typedef struct {
     size_t partition_count; /* a power of two */
     atomic_size_t size;
     atomic_bool has_runs;
+    atomic_uint growing; /* partitions whose slots are being doubled */
 } HashAggregate;
 
 void hash_aggregate_start(HashAggregate *aggregate, Engine *engine, const StateLayout *layout);

@@ -53,6 +53,11 @@ void key_table_list(const KeyTable *table, size_t first, size_t count, char **st
 void key_table_find_listed(KeyTable *table, char *const *listed, const uint32_t *hashes, size_t count,
                            char **states);
 
+bool key_table_has_room(const KeyTable *table, size_t coming);
+
+/* Finding keys does this by itself. */
+void key_table_make_room(KeyTable *table, size_t coming);
+
 /* Its memory, with what it would take to grow for `coming` more keys. */
 size_t key_table_size(const KeyTable *table, size_t coming);
 
