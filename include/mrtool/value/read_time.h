@@ -33,8 +33,8 @@ bool is_date_in_order(Text text, DateOrder order);
 /* The order if the text is a date in that one alone, else ORDER_UNSETTLED. */
 DateOrder order_shown_by(Text text);
 
-/* KIND_DATE or KIND_CLOCK if it is such a time in some order, else KIND_INVALID. So is 1-4-5, which only a
- * flag makes a date. */
+/* KIND_DATE or KIND_CLOCK if it is such a time in some order, else KIND_INVALID. That includes 1-4-5, which
+ * only a flag makes a date. */
 Kind time_kind_of(Text text);
 
 #endif

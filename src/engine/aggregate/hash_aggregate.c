@@ -99,7 +99,7 @@ static void partition_entries(const LocalAggregate *local, size_t first, size_t 
 }
 
 /* Partitions fill at one pace, and every worker soon needs the one that is growing. So rather than wait, the
- * others grow those whose turn is near. */
+ * others grow those whose turn is near. That takes memory early, so it is done only while there is plenty. */
 static void make_room(HashAggregate *aggregate, KeyTable *table, size_t coming) {
     if (aggregate->size > budget_of(aggregate)->table_memory / 4) return;
     if (aggregate->growing) coming += table->count / 32;

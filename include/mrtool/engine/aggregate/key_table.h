@@ -55,7 +55,7 @@ void key_table_find_listed(KeyTable *table, char *const *listed, const uint32_t 
 
 bool key_table_has_room(const KeyTable *table, size_t coming);
 
-/* Finding keys does this by itself. */
+/* For growing ahead of need. Finding keys makes the room that it takes. */
 void key_table_make_room(KeyTable *table, size_t coming);
 
 /* Its memory, with what it would take to grow for `coming` more keys. */
